@@ -1,0 +1,1 @@
+//! Orthonormal polynomials in `f64`.

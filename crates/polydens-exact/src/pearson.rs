@@ -1,0 +1,93 @@
+//! The formulas that follow from a Pearson pair, written once for rationals and floats.
+
+use std::ops::Neg;
+
+use num_traits::{FromPrimitive, Num};
+
+/// The numbers that the formulas run in: `f64`, or exact rationals.
+pub trait Field: Clone + Num + Neg<Output = Self> + FromPrimitive {}
+
+impl<T: Clone + Num + Neg<Output = T> + FromPrimitive> Field for T {}
+
+fn whole<T: Field>(n: i64) -> T {
+    T::from_i64(n).expect("a field holds every small integer")
+}
+
+/// A density `w` given by `(σw)′ = τw`, with `σ` quadratic and `τ` linear.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pearson<T> {
+    /// The coefficients of `σ`, constant first.
+    pub sigma: [T; 3],
+    /// The coefficients of `τ`, constant first.
+    pub tau: [T; 2],
+}
+
+impl<T: Field> Pearson<T> {
+    /// The beta(`p`, `q`) density on (`low`, `high`).
+    pub fn beta(p: T, q: T, low: T, high: T) -> Self {
+        Self {
+            sigma: [-(low.clone() * high.clone()), low.clone() + high.clone(), -T::one()],
+            tau: [p.clone() * high + q.clone() * low, -(p + q)],
+        }
+    }
+
+    /// The gamma density that starts at `origin`.
+    pub fn gamma(shape: T, scale: T, origin: T) -> Self {
+        Self {
+            sigma: [-origin.clone(), T::one(), T::zero()],
+            tau: [shape + origin / scale.clone(), -(T::one() / scale)],
+        }
+    }
+
+    /// The normal density.
+    pub fn normal(mean: T, variance: T) -> Self {
+        Self { sigma: [variance, T::zero(), T::zero()], tau: [mean, -T::one()] }
+    }
+
+    /// `σ(x)`.
+    pub fn sigma_at(&self, x: T) -> T {
+        let [constant, linear, quadratic] = self.sigma.clone();
+        (quadratic * x.clone() + linear) * x + constant
+    }
+
+    /// `τ(x)`.
+    pub fn tau_at(&self, x: T) -> T {
+        let [constant, linear] = self.tau.clone();
+        linear * x + constant
+    }
+
+    /// `λₙ` in `σPₙ″ + τPₙ′ = λₙPₙ`.
+    pub fn eigenvalue(&self, n: usize) -> T {
+        whole::<T>(n as i64) * self.slope(n as i64 - 1)
+    }
+
+    /// `(αₙ, βₙ)` in `√βₙ₊₁ Pₙ₊₁ = (x − αₙ) Pₙ − √βₙ Pₙ₋₁`, with `β₀ = 1`.
+    pub fn recurrence(&self, n: usize) -> (T, T) {
+        let n = n as i64;
+        let centre = self.centre(n);
+        let alpha = whole::<T>(n + 1) * self.centre(n + 1) - whole::<T>(n) * centre.clone();
+        let beta = match n {
+            0 => T::one(),
+            // Cancelled by hand: the general form is 0/0 for Chebyshev's first kind.
+            1 => -self.sigma_at(centre) / self.slope(1),
+            _ => {
+                -(whole::<T>(n) * self.slope(n - 2) * self.sigma_at(centre))
+                    / (self.slope(2 * n - 3) * self.slope(2 * n - 1))
+            }
+        };
+        (alpha, beta)
+    }
+
+    /// `τ′ + kσ″/2`.
+    fn slope(&self, k: i64) -> T {
+        self.tau[1].clone() + whole::<T>(k) * self.sigma[2].clone()
+    }
+
+    /// The mean of the zeros of `Pₙ`.
+    fn centre(&self, n: i64) -> T {
+        if n == 0 {
+            return T::zero();
+        }
+        -(whole::<T>(n - 1) * self.sigma[1].clone() + self.tau[0].clone()) / self.slope(2 * n - 2)
+    }
+}
