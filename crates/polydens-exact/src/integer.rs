@@ -1,0 +1,82 @@
+//! Reduction to lowest terms, which is most of the cost of exact arithmetic.
+//!
+//! `num-bigint` finds a common divisor one bit at a time. Lehmer's method takes thirty at a step,
+//! and starts with a division when one operand is small, so hot paths reduce through this module.
+
+use num_bigint::{BigInt, BigUint};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive, Zero};
+
+use crate::Rational;
+
+/// The greatest common divisor, never negative.
+pub(crate) fn gcd(a: &BigInt, b: &BigInt) -> BigInt {
+    let (a, b) = if a.magnitude() < b.magnitude() { (b, a) } else { (a, b) };
+    if b.is_zero() {
+        return a.abs();
+    }
+    let (mut large, mut small) = (b.abs(), (a % b).abs());
+    while !small.is_zero() {
+        if let (Some(large), Some(small)) = (large.to_u64(), small.to_u64()) {
+            return large.gcd(&small).into();
+        }
+        (large, small) = match euclid_on_leading_bits(large.magnitude(), small.magnitude()) {
+            Some([p, q, r, s]) => (&large * p + &small * q, large * r + small * s),
+            None => {
+                let remainder = large % &small;
+                (small, remainder)
+            }
+        };
+    }
+    large
+}
+
+/// The matrix of as many of Euclid's steps as the leading 62 bits determine, if any.
+fn euclid_on_leading_bits(large: &BigUint, small: &BigUint) -> Option<[i64; 4]> {
+    let shift = large.bits().saturating_sub(62);
+    let (mut x, mut y) = ((large >> shift).to_i64()?, (small >> shift).to_i64()?);
+    let [mut p, mut q, mut r, mut s] = [1, 0, 0, 1];
+    while y + r != 0 && y + s != 0 {
+        let quotient = (x + p) / (y + r);
+        if quotient != (x + q) / (y + s) {
+            break;
+        }
+        [p, q, r, s] = [r, s, p - quotient * r, q - quotient * s];
+        (x, y) = (y, x - quotient * y);
+    }
+    (q != 0).then_some([p, q, r, s])
+}
+
+/// `numerator / denominator` in lowest terms. The denominator must not be zero.
+pub(crate) fn ratio(numerator: &BigInt, denominator: &BigInt) -> Rational {
+    let divisor = gcd(numerator, denominator) * denominator.signum();
+    Rational::new_raw(numerator / &divisor, denominator / &divisor)
+}
+
+/// `a · b`, in time linear in the larger when the other is small.
+pub(crate) fn product(a: &Rational, b: &Rational) -> Rational {
+    let (left, right) = (ratio(a.numer(), b.denom()), ratio(b.numer(), a.denom()));
+    Rational::new_raw(left.numer() * right.numer(), left.denom() * right.denom())
+}
+
+/// The values as integers over their least common denominator.
+pub(crate) fn over_one_denominator<'a>(
+    values: impl IntoIterator<Item = &'a Rational, IntoIter: Clone>,
+) -> (Vec<BigInt>, BigInt) {
+    let values = values.into_iter();
+    let denominator = values.clone().fold(BigInt::one(), |multiple, value| {
+        value.denom() / gcd(&multiple, value.denom()) * multiple
+    });
+    (values.map(|value| &denominator / value.denom() * value.numer()).collect(), denominator)
+}
+
+/// An integer as a rational.
+pub(crate) fn whole(n: impl Into<BigInt>) -> Rational {
+    Rational::from_integer(n.into())
+}
+
+/// The square root, if it is rational.
+pub(crate) fn rational_sqrt(square: &Rational) -> Option<Rational> {
+    let root = |n: &BigInt| (!n.is_negative()).then(|| n.sqrt()).filter(|root| root * root == *n);
+    Some(Rational::new_raw(root(square.numer())?, root(square.denom())?))
+}
