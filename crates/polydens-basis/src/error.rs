@@ -1,0 +1,70 @@
+//! What the constructors refuse.
+
+/// A value that a constructor of this crate cannot take.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A parameter of a reference is out of range.
+    #[error("the {name} is {value:?}, but must be {allowed}")]
+    Parameter {
+        /// Which parameter.
+        name: &'static str,
+        /// What was given.
+        value: f64,
+        /// What is allowed.
+        allowed: &'static str,
+    },
+    /// An index set would be too large.
+    #[error("that order needs more than {limit} terms, which is the limit")]
+    TooManyTerms {
+        /// The most terms that a set may hold.
+        limit: usize,
+    },
+    /// One column's order is too high.
+    #[error("order {order} is above the limit of {limit}")]
+    OrderTooHigh {
+        /// What was asked for.
+        order: usize,
+        /// The highest order allowed.
+        limit: usize,
+    },
+    /// An index set has no columns, or too many.
+    #[error("a series takes 1 to {limit} columns, not {columns}")]
+    ColumnCount {
+        /// What was asked for.
+        columns: usize,
+        /// The most columns allowed.
+        limit: usize,
+    },
+    /// A listed term does not have one degree for each column.
+    #[error("a term has {found} degrees, but there are {columns} columns")]
+    TermLength {
+        /// The term's length.
+        found: usize,
+        /// The number of columns.
+        columns: usize,
+    },
+    /// The text names no [`Degree`](crate::Degree).
+    #[error("the degree is {0:?}, but must be tensor, total, euclidean or hyperbolic")]
+    UnknownDegree(String),
+}
+
+impl Error {
+    pub(crate) fn unless(
+        holds: bool,
+        name: &'static str,
+        value: f64,
+        allowed: &'static str,
+    ) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::Parameter { name, value, allowed }) }
+    }
+
+    pub(crate) fn unless_finite(name: &'static str, value: f64) -> Result<(), Self> {
+        Self::unless(value.is_finite(), name, value, "finite")
+    }
+
+    /// Scales are divided by, so their inverses must be finite too.
+    pub(crate) fn unless_scale(name: &'static str, value: f64) -> Result<(), Self> {
+        Self::unless((1e-300..=1e300).contains(&value), name, value, "between 1e-300 and 1e300")
+    }
+}

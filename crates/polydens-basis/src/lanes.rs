@@ -1,0 +1,211 @@
+//! Loops whose vector lanes run across rows, on the widest instructions that the machine has.
+//!
+//! Every function here does the same arithmetic in the same order at any vector width, so a
+//! row's answer depends neither on its place in a block nor on the instruction set.
+
+use std::f64::consts::{FRAC_1_SQRT_2, LN_2, LOG2_E};
+
+use pulp::{Arch, Simd, WithSimd};
+
+/// Runs `work` compiled for AVX-512, AVX2 or NEON, whichever the machine has.
+///
+/// Mark the closure `#[inline(always)]`: code that is not inlined keeps the baseline instructions.
+#[inline(always)]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    struct Kernel<F>(F);
+
+    impl<R, F: FnOnce() -> R> WithSimd for Kernel<F> {
+        type Output = R;
+
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, _: S) -> R {
+            (self.0)()
+        }
+    }
+
+    Arch::new().dispatch(Kernel(work))
+}
+
+/// Replaces each value `x` by `f(x)`.
+#[inline(always)]
+pub fn map(values: &mut [f64], f: impl Fn(f64) -> f64) {
+    vectorized(
+        #[inline(always)]
+        || {
+            for value in values {
+                *value = f(*value);
+            }
+        },
+    );
+}
+
+/// Replaces each `out[i]` by `f(out[i], a[i])`.
+#[inline(always)]
+pub fn update(out: &mut [f64], a: &[f64], f: impl Fn(f64, f64) -> f64) {
+    vectorized(
+        #[inline(always)]
+        || {
+            for (out, &a) in out.iter_mut().zip(a) {
+                *out = f(*out, a);
+            }
+        },
+    );
+}
+
+/// Replaces each `out[i]` by `f(out[i], a[i], b[i])`.
+#[inline(always)]
+pub fn combine(out: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64, f64) -> f64) {
+    vectorized(
+        #[inline(always)]
+        || {
+            for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
+                *out = f(*out, a, b);
+            }
+        },
+    );
+}
+
+/// Writes `out[i] = Σₖ aₖ[i]·bₖ[i]`, where `pair(k)` gives `(aₖ, bₖ)` for `k` below `count`.
+#[inline(always)]
+pub fn sum_products<'a>(
+    out: &mut [f64],
+    count: usize,
+    pair: impl Fn(usize) -> (&'a [f64], &'a [f64]),
+) {
+    #[inline(always)]
+    fn tiles<'a, const WIDTH: usize>(
+        out: &mut [f64],
+        mut first: usize,
+        count: usize,
+        pair: &impl Fn(usize) -> (&'a [f64], &'a [f64]),
+    ) -> usize {
+        for tile in out[first..].as_chunks_mut::<WIDTH>().0 {
+            let mut sums = [0.0; WIDTH];
+            for k in 0..count {
+                let (a, b) = pair(k);
+                let (a, b) = (&a[first..][..WIDTH], &b[first..][..WIDTH]);
+                for lane in 0..WIDTH {
+                    sums[lane] = a[lane].mul_add(b[lane], sums[lane]);
+                }
+            }
+            *tile = sums;
+            first += WIDTH;
+        }
+        first
+    }
+    vectorized(
+        #[inline(always)]
+        || {
+            let done = tiles::<64>(out, 0, count, &pair);
+            let done = tiles::<8>(out, done, count, &pair);
+            tiles::<1>(out, done, count, &pair);
+        },
+    );
+}
+
+/// How many of the values pass `test`.
+#[inline(always)]
+pub fn count(values: &[f64], test: impl Fn(f64) -> bool) -> usize {
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut count = 0;
+            for &value in values {
+                count += usize::from(test(value));
+            }
+            count
+        },
+    )
+}
+
+/// The sum of `a[i] * b[i]`.
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    const WIDTH: usize = 32;
+    let len = a.len().min(b.len());
+    let ((a_tiles, a_rest), (b_tiles, b_rest)) =
+        (a[..len].as_chunks::<WIDTH>(), b[..len].as_chunks::<WIDTH>());
+    vectorized(
+        #[inline(always)]
+        || {
+            let mut sums = [0.0; WIDTH];
+            for (a, b) in a_tiles.iter().zip(b_tiles) {
+                for lane in 0..WIDTH {
+                    sums[lane] = a[lane].mul_add(b[lane], sums[lane]);
+                }
+            }
+            let rest = a_rest.iter().zip(b_rest).fold(0.0, |sum, (a, b)| a.mul_add(*b, sum));
+            sums.iter().sum::<f64>() + rest
+        },
+    )
+}
+
+/// What rounding `ln 2` to `f64` leaves out.
+const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
+/// Adding this puts a small whole number in the low bits of the sum.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+#[inline(always)]
+fn horner<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
+    let mut sum = coefficients[N - 1];
+    for i in (0..N - 1).rev() {
+        sum = sum.mul_add(x, coefficients[i]);
+    }
+    sum
+}
+
+/// `eˣ` within 2 units in the last place, free of branches and calls so that loops vectorise.
+#[inline(always)]
+pub fn exp(x: f64) -> f64 {
+    const INVERSE_FACTORIALS: [f64; 14] = {
+        let (mut terms, mut n) = ([1.0; 14], 1);
+        while n < terms.len() {
+            terms[n] = terms[n - 1] / n as f64;
+            n += 1;
+        }
+        terms
+    };
+    let x = x.clamp(-746.0, 710.0);
+    let shifted = x.mul_add(LOG2_E, ROUNDER);
+    let power = shifted - ROUNDER;
+    let rest = power.mul_add(-LN_2_REST, power.mul_add(-LN_2, x));
+    // Two factors, so that the result can be subnormal or overflow.
+    let biased = shifted.to_bits().wrapping_sub(ROUNDER.to_bits() - 2 * 1023);
+    let half = biased >> 1;
+    horner(&INVERSE_FACTORIALS, rest)
+        * f64::from_bits(half << 52)
+        * f64::from_bits((biased - half) << 52)
+}
+
+/// The natural logarithm within 2 units in the last place, built like [`exp`].
+#[inline(always)]
+pub fn ln(x: f64) -> f64 {
+    let subnormal = x < f64::MIN_POSITIVE;
+    let log = ln_normal(if subnormal { x * (1u64 << 54) as f64 } else { x });
+    let log = if subnormal { log - 54.0 * LN_2 } else { log };
+    let edge = if x == 0.0 { f64::NEG_INFINITY } else { f64::NAN };
+    let log = if x > 0.0 { log } else { edge };
+    if x == f64::INFINITY { x } else { log }
+}
+
+/// [`ln`] of a number known to be positive, finite and not subnormal.
+#[inline(always)]
+pub(crate) fn ln_normal(x: f64) -> f64 {
+    const ATANH_TERMS: [f64; 10] = {
+        let (mut terms, mut n) = ([0.0; 10], 0);
+        while n < terms.len() {
+            terms[n] = 2.0 / (2 * n + 3) as f64;
+            n += 1;
+        }
+        terms
+    };
+    // x = 2^power × fraction, with the fraction in [√½, √2).
+    let bits = x.to_bits().wrapping_add(1f64.to_bits() - FRAC_1_SQRT_2.to_bits());
+    let power = f64::from_bits(ROUNDER.to_bits() | bits >> 52) - (ROUNDER + 1023.0);
+    let fraction = f64::from_bits((bits & ((1 << 52) - 1)) + FRAC_1_SQRT_2.to_bits());
+    let excess = fraction - 1.0;
+    let ratio = excess / (fraction + 1.0);
+    let square = ratio * ratio;
+    // 2·ratio = excess − ratio·excess keeps the division's rounding out of the leading term.
+    let small = ratio.mul_add(square.mul_add(horner(&ATANH_TERMS, square), -excess), excess);
+    power.mul_add(LN_2, small)
+}

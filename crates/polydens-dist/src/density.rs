@@ -1,0 +1,124 @@
+//! Joint, marginal and conditional densities.
+
+use polydens_basis::{Block, lanes};
+
+use crate::factor::{Divisor, Factor};
+use crate::workspace::blocks;
+use crate::{Error, Series, Workspace};
+
+/// The density of some columns given others.
+#[derive(Debug)]
+pub struct Density {
+    series: Series,
+    of: Vec<usize>,
+    given: Vec<usize>,
+    /// `None` for a series in one column, which Clenshaw's recurrence sums with no table.
+    joint: Option<Factor>,
+    divisor: Divisor,
+}
+
+impl Series {
+    /// Plans the density of the columns `of`, given the columns `given`.
+    ///
+    /// # Errors
+    ///
+    /// If a column is out of range or named twice.
+    pub fn density(&self, of: &[usize], given: &[usize]) -> Result<Density, Error> {
+        let read = self.distinct(of, given)?;
+        let alone = self.axes().len() == 1 && of.len() == 1;
+        let given = if of.is_empty() { &[] } else { given };
+        Ok(Density {
+            series: self.clone(),
+            of: of.to_vec(),
+            given: given.to_vec(),
+            joint: (!alone && !of.is_empty()).then(|| Factor::new(self, &read)),
+            divisor: Divisor::new(self, given),
+        })
+    }
+}
+
+impl Density {
+    /// Writes each row's log density, and returns how many rows have a negative density.
+    ///
+    /// Those rows, which only a signed series has, get −∞, as do rows outside the support.
+    ///
+    /// # Errors
+    ///
+    /// If a column that is read holds a NaN, or is not as long as `out`.
+    pub fn log_pdf(
+        &self,
+        points: &[&[f64]],
+        out: &mut [f64],
+        workspace: &mut Workspace,
+    ) -> Result<usize, Error> {
+        self.evaluate(
+            points,
+            out,
+            workspace,
+            #[inline(always)]
+            |log_reference, factor| log_reference + lanes::ln(factor.max(0.0)),
+        )
+    }
+
+    /// Writes each row's density, and returns how many are negative.
+    ///
+    /// # Errors
+    ///
+    /// As [`log_pdf`](Self::log_pdf).
+    pub fn pdf(
+        &self,
+        points: &[&[f64]],
+        out: &mut [f64],
+        workspace: &mut Workspace,
+    ) -> Result<usize, Error> {
+        self.evaluate(
+            points,
+            out,
+            workspace,
+            // In logs, because a huge factor can meet a reference that underflows.
+            #[inline(always)]
+            |log_reference, factor| {
+                lanes::exp(log_reference + lanes::ln(factor.abs())).copysign(factor) + 0.0
+            },
+        )
+    }
+
+    fn evaluate(
+        &self,
+        points: &[&[f64]],
+        out: &mut [f64],
+        Workspace { rows, values, .. }: &mut Workspace,
+        finish: impl Fn(f64, f64) -> f64 + Copy,
+    ) -> Result<usize, Error> {
+        let series = &self.series;
+        series.check_points(points, &self.of, out.len())?;
+        series.check_points(points, &self.given, out.len())?;
+        let mut negative = 0;
+        for span in blocks(out.len(), Block::ROWS) {
+            series.load(points, &self.given, span.clone(), rows);
+            let out = &mut out[span.clone()];
+            out.fill(0.0);
+            for &column in &self.of {
+                let (x, u) = (&points[column][span.clone()], rows.standard.column_mut(column));
+                series.axes()[column].standardise_and_score(x, u, out);
+            }
+
+            values.reshape(span.len(), 1);
+            let factor = values.column_mut(0);
+            if let Some(joint) = &self.joint {
+                self.of.iter().for_each(|&column| series.tabulate(column, rows));
+                joint.evaluate(rows, factor);
+            } else if self.of.is_empty() {
+                factor.fill(1.0);
+            } else {
+                series.keep_in_reach(0, rows);
+                series.basis(0).series_at(series.scaled(), rows.standard.column(0), factor);
+                series.form().apply(factor);
+            }
+            self.divisor.divide(rows, factor);
+            negative += lanes::count(factor, |factor| factor < 0.0);
+            lanes::update(out, factor, finish);
+        }
+        Ok(negative)
+    }
+}

@@ -1,0 +1,96 @@
+//! Solving `F(u) = p` for a block of curves at once.
+
+use polydens_basis::{Block, lanes};
+
+use crate::curves::{CurveSpace, Curves};
+
+/// Enough for bisection alone to reach the smallest quantiles of a gamma.
+const MOST_STEPS: usize = 200;
+/// Newton's step squares a miss of this relative size into rounding error.
+const CLOSE: f64 = 1e-9;
+
+/// For each row, a mass to reach, an interval where the CDF reaches it, and the best guess so far.
+pub(crate) struct Brackets {
+    rows: usize,
+    target: [f64; Block::ROWS],
+    low: [f64; Block::ROWS],
+    high: [f64; Block::ROWS],
+    guess: [f64; Block::ROWS],
+}
+
+impl Brackets {
+    pub fn new(rows: usize) -> Self {
+        let zeros = [0.0; Block::ROWS];
+        Self { rows, target: zeros, low: zeros, high: zeros, guess: zeros }
+    }
+
+    /// Brackets `target` for `row` between two pairs of a point and its CDF.
+    pub fn set(&mut self, row: usize, target: f64, low: (f64, f64), high: (f64, f64)) {
+        let share = (target - low.1) / (high.1 - low.1);
+        let share = if share > 0.0 && share < 1.0 { share } else { 0.5 };
+        (self.target[row], self.low[row], self.high[row]) = (target, low.0, high.0);
+        self.guess[row] = share.mul_add(high.0 - low.0, low.0);
+    }
+
+    /// Newton's method, bisecting wherever a step would leave the bracket or gain too little.
+    pub fn solve(&mut self, space: &CurveSpace, curves: &mut Curves, out: &mut [f64]) {
+        let Self { rows, target, low, high, guess } = self;
+        let rows = (*rows).min(Block::ROWS);
+        let [mut mass, mut slope] = [[0.0; Block::ROWS]; 2];
+        // A row that is done has a last step of 0, and stays as it is while the others go on.
+        let mut last_step = [f64::INFINITY; Block::ROWS];
+        for _ in 0..MOST_STEPS {
+            space.cdf(curves, &guess[..rows], &mut mass[..rows]);
+            space.basis.series_by_row(&curves.factor, &guess[..rows], &mut slope[..rows]);
+            lanes::update(&mut slope[..rows], curves.reference.column(0), |h, w| h * w);
+            lanes::vectorized(
+                #[inline(always)]
+                || {
+                    for i in 0..rows {
+                        let (p, u, miss) = (target[i], guess[i], mass[i] - target[i]);
+                        low[i] = if miss < 0.0 { u } else { low[i] };
+                        high[i] = if miss < 0.0 { high[i] } else { u };
+                        let newton = u - miss / slope[i];
+                        let inside = (newton >= low[i]) & (newton <= high[i]);
+                        let close = miss.abs() <= CLOSE * p.min(1.0 - p) + 2.0 * f64::EPSILON * p;
+                        let quick = 2.0 * (newton - u).abs() <= last_step[i];
+                        let fallback = if close { u } else { 0.5 * (low[i] + high[i]) };
+                        let next = if inside & (quick | close) { newton } else { fallback };
+                        let done = last_step[i] == 0.0;
+                        guess[i] = if done { u } else { next };
+                        last_step[i] = if done | close { 0.0 } else { (next - u).abs() };
+                    }
+                },
+            );
+            if lanes::count(&last_step[..rows], |step| step != 0.0) == 0 {
+                break;
+            }
+        }
+        out.copy_from_slice(&guess[..rows]);
+    }
+}
+
+impl CurveSpace {
+    /// Replaces each curve's probability by the `u` where its CDF first reaches it.
+    pub fn invert(&self, curves: &mut Curves, values: &mut [f64]) {
+        let flows = &mut curves.spare;
+        flows.set_product(&curves.primitive, self.node_flows.as_ref());
+        let count = self.nodes.len();
+        let mut first_above = [count as f64; Block::ROWS];
+        for (node, &mass) in self.node_masses.iter().enumerate().rev() {
+            lanes::combine(&mut first_above, flows.column(node), values, |first, flow, p| {
+                if mass + flow >= p { node as f64 } else { first }
+            });
+        }
+        let (start, end) = self.axis.reference().extent();
+        let mut brackets = Brackets::new(values.len());
+        for (row, &p) in values.iter().enumerate() {
+            let knot =
+                |node: usize| (self.nodes[node], self.node_masses[node] + flows.column(node)[row]);
+            let above = first_above[row] as usize;
+            let low = above.checked_sub(1).map_or((start, 0.0), knot);
+            brackets.set(row, p, low, if above < count { knot(above) } else { (end, 1.0) });
+        }
+        brackets.solve(self, curves, values);
+    }
+}
