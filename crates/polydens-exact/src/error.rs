@@ -64,6 +64,45 @@ pub enum Error {
         /// Its domain.
         allowed: &'static str,
     },
+    /// The distribution has too few points for a polynomial of the degree asked for.
+    #[error(
+        "these are the moments of a distribution on {points} points, which has polynomials \
+         below degree {points} and Gauss rules of up to {points} nodes"
+    )]
+    FiniteSupport {
+        /// The number of points.
+        points: usize,
+    },
+    /// The way the measure was given does not say enough.
+    #[error("{what} needs {needs}")]
+    Needs {
+        /// What was asked for.
+        what: &'static str,
+        /// How the measure must be given.
+        needs: &'static str,
+    },
+    /// A table failed its proof.
+    #[error("the table is wrong at degree {degree}: it is not true that {claim}")]
+    Disproved {
+        /// The row that fails.
+        degree: usize,
+        /// What should hold.
+        claim: &'static str,
+    },
+    /// Text is not a table in JSON.
+    #[error("not a polynomial table: {cause}")]
+    Json {
+        /// What is wrong, and where.
+        cause: String,
+    },
+    /// A table is in a version of the format that this crate does not read.
+    #[error("the table is of version {found}, but this release reads version {supported}")]
+    Version {
+        /// The file's version.
+        found: u64,
+        /// The version that is read.
+        supported: u64,
+    },
     /// Text is not a number.
     #[error(transparent)]
     Number(#[from] NumberError),

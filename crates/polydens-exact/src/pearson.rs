@@ -14,12 +14,22 @@ fn whole<T: Field>(n: i64) -> T {
 }
 
 /// A density `w` given by `(σw)′ = τw`, with `σ` quadratic and `τ` linear.
+///
+/// These are the bare formulas. They check nothing, so with invalid parameters they may divide by
+/// zero, which gives NaN in floats and panics in rationals. `Measure` is the checked form.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pearson<T> {
     /// The coefficients of `σ`, constant first.
     pub sigma: [T; 3],
     /// The coefficients of `τ`, constant first.
     pub tau: [T; 2],
+}
+
+impl<T> Pearson<T> {
+    /// The pair with `convert` applied to each coefficient.
+    pub fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Pearson<U> {
+        Pearson { sigma: self.sigma.map(&mut convert), tau: self.tau.map(convert) }
+    }
 }
 
 impl<T: Field> Pearson<T> {

@@ -1,14 +1,13 @@
 //! Lists of moments: reading them, expanding them and refusing impossible ones.
 #![cfg(feature = "rational")]
 
+mod common;
+
+use common::q;
 use num_traits::Signed;
 use polydens_exact::{
-    Error, Moments, NumberError, Pearson, Rational, RowError, nearest_f64, parse_rational,
+    BigInt, Error, Moments, NumberError, Pearson, Rational, RowError, nearest_f64,
 };
-
-fn q(text: &str) -> Rational {
-    parse_rational(text).unwrap()
-}
 
 fn uniform() -> Pearson<Rational> {
     Pearson::beta(q("1"), q("1"), q("0"), q("1"))
@@ -19,7 +18,7 @@ fn normal() -> Pearson<Rational> {
 }
 
 fn rising(base: usize, count: usize) -> Rational {
-    Rational::from_integer((base..base + count).map(num_bigint::BigInt::from).product())
+    Rational::from_integer((base..base + count).map(BigInt::from).product())
 }
 
 /// The first two columns of Dirichlet(3, 3, 2).

@@ -8,12 +8,13 @@ use num_traits::{One, Signed, Zero};
 
 use super::semidefinite::Matrix;
 use super::{Moment, Moments};
-use crate::integer::over_one_denominator;
+use crate::arithmetic::fraction::over_one_denominator;
+use crate::measure::Weight;
 use crate::{Error, Pearson, Rational};
 
 const MAX_ROWS: usize = 64;
-/// Elimination takes time in proportion to `rows⁵ · bits²`. This much is about 0.1 s.
-const MAX_WORK: f64 = 2e13;
+/// Elimination takes time in proportion to `rows⁵ · bits²`. This much is about 10 ms.
+const MAX_WORK: f64 = 2e12;
 
 /// A polynomial in one column, constant first, that is never negative on the support.
 struct Localiser {
@@ -55,11 +56,9 @@ impl Moments {
     /// has one valid reference.
     pub fn check_attainable(&self, references: &[Pearson<Rational>]) -> Result<(), Error> {
         let mut localisers = Vec::new();
-        for (column, weight) in self.weights(references)?.iter().enumerate() {
-            let boundaries = weight.boundaries().into_iter();
-            localisers.extend(
-                boundaries.map(|g| Localiser { column, coefficients: over_one_denominator(&g).0 }),
-            );
+        for (column, measure) in self.measures(references)?.iter().enumerate() {
+            let boundaries = measure.weight().into_iter().flat_map(Weight::boundaries);
+            localisers.extend(boundaries.map(|coefficients| Localiser { column, coefficients }));
         }
         let check = |column: Option<usize>, monomials: &[Vec<usize>]| {
             let relevant = localisers.iter().filter(|g| column.is_none_or(|j| j == g.column));

@@ -1,13 +1,13 @@
 //! From raw moments to the coefficients of a series in orthonormal polynomials.
 
-use std::collections::BTreeMap;
+use std::collections::btree_map::{BTreeMap, Entry};
 
 use num_bigint::BigInt;
-use num_traits::{One, Signed};
+use num_traits::Signed;
 
 use super::{Moment, Moments, one_lower};
-use crate::integer::over_one_denominator;
-use crate::{Error, MAX_DEGREE, Pearson, Rational, Surd};
+use crate::arithmetic::fraction::over_one_denominator;
+use crate::{Error, Normalisation, Pearson, Rational, Surd};
 
 /// One coefficient `Cₙ = E[Pₙ(X)]` of a density's series.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,36 +46,34 @@ impl Moments {
     ///
     /// [`Error::MissingMoment`] unless all moments up to each term are known,
     /// [`Error::ColumnCount`] unless `references` and each term have one entry for each column,
-    /// [`Error::Pair`] for an invalid reference, and [`Error::OutOfRange`] above [`MAX_DEGREE`].
+    /// [`Error::Pair`] for an invalid reference, and [`Error::OutOfRange`] above
+    /// [`MAX_DEGREE`](crate::MAX_DEGREE).
     pub fn expand(
         &self,
         references: &[Pearson<Rational>],
         terms: &[Vec<usize>],
     ) -> Result<Vec<Coefficient>, Error> {
-        let weights = self.weights(references)?;
+        let measures = self.measures(references)?;
         let needed = self.up_to(terms)?;
         let mut values = Tensor::new(&needed, |moment| &moment.value);
         let mut bounds = Tensor::new(&needed, |moment| &moment.uncertainty);
 
-        let mut squared_norms = Vec::new();
-        for (column, weight) in weights.iter().enumerate() {
+        let mut scales = Vec::new();
+        for (column, measure) in measures.iter().enumerate() {
             let degree = terms.iter().map(|term| term[column]).max().unwrap_or(0);
-            Error::unless_within("the degree", degree, 0..=MAX_DEGREE)?;
-            let (rows, norms): (Vec<_>, Vec<_>) =
-                weight.integer_polynomials(degree).into_iter().unzip();
-            values.transform(column, |n, i, entry| &rows[n][i] * entry);
-            bounds.transform(column, |n, i, entry| (&rows[n][i] * entry).abs());
-            squared_norms.push(norms);
+            let polynomials = measure.basis(Normalisation::Orthonormal, degree)?.polynomials();
+            let integer = |n: usize, i: usize| &polynomials[n].integers.coefficients()[i];
+            values.transform(column, |n, i, entry| integer(n, i) * entry);
+            bounds.transform(column, |n, i, entry| (integer(n, i) * entry).abs());
+            scales.push(polynomials.into_iter().map(|p| p.scale).collect::<Vec<_>>());
         }
 
         let coefficient = |term: &Vec<usize>| {
-            let norms = term.iter().zip(&squared_norms).map(|(&n, norms)| &norms[n]);
-            let radicand = norms.fold(Rational::one(), |radicand, norm| {
-                Rational::new_raw(radicand.numer() * norm.denom(), radicand.denom() * norm.numer())
-            });
+            let factors = term.iter().zip(&scales).map(|(&n, scales)| &scales[n]);
+            let scale = factors.fold(Surd::one(), |scale, factor| &scale * factor);
             Coefficient {
-                value: Surd::new(&values.get(term), &radicand),
-                uncertainty: Surd::new(&bounds.get(term), &radicand).to_f64(),
+                value: &scale * &values.get(term),
+                uncertainty: (&scale * &bounds.get(term)).to_f64().abs(),
             }
         };
         Ok(terms.iter().map(coefficient).collect())
@@ -87,10 +85,10 @@ impl Moments {
         let mut pending: Vec<_> = terms.iter().rev().cloned().collect();
         while let Some(powers) = pending.pop() {
             self.expect_one_per_column("degrees in a term", powers.len())?;
-            if !needed.contains_key(&powers) {
-                let moment = self.get(&powers)?;
-                pending.extend(one_lower(&powers));
-                needed.insert(powers, moment);
+            if let Entry::Vacant(entry) = needed.entry(powers) {
+                let moment = self.get(entry.key())?;
+                pending.extend(one_lower(entry.key()));
+                entry.insert(moment);
             }
         }
         Ok(needed)

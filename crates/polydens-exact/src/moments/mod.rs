@@ -11,13 +11,11 @@ use num_traits::{One, Zero};
 
 pub use expand::Coefficient;
 
-use crate::weight::Weight;
-use crate::{Error, MAX_DEGREE, Pearson, Rational, RowError, nearest_f64, number};
+use crate::arithmetic::text;
+use crate::{Error, MAX_POWER, Measure, Pearson, Rational, RowError, nearest_f64};
 use rounding::Precision;
 
 const MAX_COLUMNS: usize = 1_000;
-/// Polynomials of a degree take moments of twice that.
-const MAX_POWER: usize = 2 * MAX_DEGREE + 1;
 
 /// Raw moments `E[∏ Xⱼ^iⱼ]`, each with the uncertainty of the form it was given in.
 ///
@@ -88,8 +86,8 @@ impl Moments {
         columns: usize,
         rows: impl IntoIterator<Item = (Vec<usize>, impl AsRef<str>)>,
     ) -> Result<Self, Error> {
-        let parse_row = |(row, (powers, text)): (usize, (Vec<usize>, _))| {
-            let typed = number::parse(AsRef::as_ref(&text));
+        let parse_row = |(row, (powers, value)): (usize, (Vec<usize>, _))| {
+            let typed = text::parse(AsRef::as_ref(&value));
             Ok((powers, typed.map_err(|cause| Error::Row { row, cause: cause.into() })?))
         };
         let rows: Vec<_> =
@@ -168,6 +166,20 @@ impl Moments {
         Some((nearest_f64(mean), nearest_f64(&(square - mean * mean))))
     }
 
+    /// One column's distribution, as far as its own moments go without a gap.
+    ///
+    /// Decimals are taken at their word. Polynomials and Gauss rules magnify their rounding
+    /// quickly, so give fractions or many digits.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfRange`] if there is no such column.
+    pub fn marginal(&self, column: usize) -> Result<Measure, Error> {
+        Error::unless_within("the column", column, 0..=self.columns - 1)?;
+        let moments = (0..).map_while(|power| self.known.get(&self.powers_of(column, power)));
+        Measure::from_moments(moments.map(|moment| moment.value.clone()).collect())
+    }
+
     /// The powers of a moment of one column alone.
     fn powers_of(&self, column: usize, power: usize) -> Vec<usize> {
         (0..self.columns).map(|j| if j == column { power } else { 0 }).collect()
@@ -177,9 +189,9 @@ impl Moments {
         self.known.get(powers).ok_or_else(|| Error::MissingMoment { powers: powers.to_vec() })
     }
 
-    fn weights(&self, references: &[Pearson<Rational>]) -> Result<Vec<Weight>, Error> {
+    fn measures(&self, references: &[Pearson<Rational>]) -> Result<Vec<Measure>, Error> {
         self.expect_one_per_column("references", references.len())?;
-        references.iter().cloned().map(Weight::new).collect()
+        references.iter().cloned().map(Measure::from_pair).collect()
     }
 
     fn expect_one_per_column(&self, what: &'static str, found: usize) -> Result<(), Error> {

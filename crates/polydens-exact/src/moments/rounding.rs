@@ -5,8 +5,8 @@ use std::ops::RangeInclusive;
 use num_traits::{Signed, Zero};
 
 use crate::Rational;
-use crate::integer::whole;
-use crate::number::{Digits, Typed, power_of_ten};
+use crate::arithmetic::fraction::whole;
+use crate::arithmetic::text::{Digits, Typed, power_of_ten};
 
 /// Nobody rounds moments this coarsely: 0.375 means 3/8.
 const MOST_DIGITS_OF_AN_EXACT_LIST: i32 = 3;

@@ -1,13 +1,14 @@
 //! Square roots of rationals, and their correct rounding.
 
 use std::fmt;
+use std::ops::Mul;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
+use super::fraction::{ratio, rational_sqrt};
 use crate::Rational;
-use crate::integer::{ratio, rational_sqrt};
 
 /// The `f64` nearest to `value`, with ties to even and overflow to infinity.
 pub fn nearest_f64(value: &Rational) -> f64 {
@@ -15,6 +16,16 @@ pub fn nearest_f64(value: &Rational) -> f64 {
 }
 
 /// A number `±√r` with `r` rational: the only irrationals that orthonormal polynomials need.
+///
+/// ```
+/// use polydens_exact::{Surd, parse_rational};
+///
+/// let root = Surd::from_signed_square(parse_rational("-2")?);
+/// assert_eq!(root.to_string(), "-sqrt(2)");
+/// assert_eq!(root.to_f64(), -std::f64::consts::SQRT_2);
+/// assert_eq!((&root * &root).to_rational(), Some(parse_rational("2")?));
+/// # Ok::<(), polydens_exact::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Surd {
     // The signed square, not in lowest terms: reducing costs far more than rounding.
@@ -23,13 +34,14 @@ pub struct Surd {
 }
 
 impl Surd {
-    /// `factor · √radicand`. Neither need be in lowest terms, but the radicand and both
-    /// denominators must be positive.
-    pub(crate) fn new(factor: &Rational, radicand: &Rational) -> Self {
-        Self {
-            numerator: factor.numer() * factor.numer().abs() * radicand.numer(),
-            denominator: factor.denom() * factor.denom() * radicand.denom(),
-        }
+    /// The square root of the magnitude of `square`, with its sign.
+    pub fn from_signed_square(square: Rational) -> Self {
+        let (numerator, denominator) = square.into_raw();
+        Self { numerator, denominator }
+    }
+
+    pub(crate) fn one() -> Self {
+        Self::from_signed_square(Rational::one())
     }
 
     /// The square, with the sign of the number itself.
@@ -37,9 +49,26 @@ impl Surd {
         ratio(&self.numerator, &self.denominator)
     }
 
+    /// Whether the number is zero.
+    pub fn is_zero(&self) -> bool {
+        self.numerator.is_zero()
+    }
+
+    pub(crate) fn square(&self) -> Rational {
+        self.signed_square().abs()
+    }
+
+    /// The number must not be zero.
+    pub(crate) fn reciprocal(&self) -> Self {
+        Self {
+            numerator: &self.denominator * self.numerator.signum(),
+            denominator: self.numerator.abs(),
+        }
+    }
+
     /// The number, if it is rational.
     pub fn to_rational(&self) -> Option<Rational> {
-        let root = rational_sqrt(&self.signed_square().abs())?;
+        let root = rational_sqrt(&self.square())?;
         Some(if self.numerator.is_negative() { -root } else { root })
     }
 
@@ -60,7 +89,29 @@ impl Surd {
 
 impl From<Rational> for Surd {
     fn from(value: Rational) -> Self {
-        Self::new(&value, &Rational::one())
+        &Self::one() * &value
+    }
+}
+
+impl Mul for &Surd {
+    type Output = Surd;
+
+    fn mul(self, other: Self) -> Surd {
+        Surd {
+            numerator: &self.numerator * &other.numerator,
+            denominator: &self.denominator * &other.denominator,
+        }
+    }
+}
+
+impl Mul<&Rational> for &Surd {
+    type Output = Surd;
+
+    fn mul(self, factor: &Rational) -> Surd {
+        Surd {
+            numerator: factor.numer() * factor.numer().abs() * &self.numerator,
+            denominator: factor.denom() * factor.denom() * &self.denominator,
+        }
     }
 }
 
@@ -76,7 +127,7 @@ impl Eq for Surd {}
 impl fmt::Display for Surd {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let sign = if self.numerator.is_negative() { "-" } else { "" };
-        let square = self.signed_square().abs();
+        let square = self.square();
         match rational_sqrt(&square) {
             Some(root) => write!(formatter, "{sign}{root}"),
             None => write!(formatter, "{sign}sqrt({square})"),

@@ -3,7 +3,7 @@
 use num_bigint::BigInt;
 use num_traits::Zero;
 
-use crate::integer::{ratio, whole};
+use super::fraction::{ratio, whole};
 use crate::{NumberError, Rational};
 
 const MAX_LENGTH: usize = 20_000;

@@ -1,4 +1,4 @@
-//! Reduction to lowest terms, which is most of the cost of exact arithmetic.
+//! Arithmetic on long fractions, where reducing to lowest terms is most of the cost.
 //!
 //! `num-bigint` finds a common divisor one bit at a time. Lehmer's method takes thirty at a step,
 //! and starts with a division when one operand is small, so hot paths reduce through this module.
@@ -59,6 +59,21 @@ pub(crate) fn product(a: &Rational, b: &Rational) -> Rational {
     Rational::new_raw(left.numer() * right.numer(), left.denom() * right.denom())
 }
 
+/// `a + b`.
+pub(crate) fn sum(a: &Rational, b: &Rational) -> Rational {
+    // Only what the denominators share can cancel afterwards.
+    let shared = gcd(a.denom(), b.denom());
+    let (a_own, b_own) = (a.denom() / &shared, b.denom() / &shared);
+    let numerator = a.numer() * &b_own + b.numer() * &a_own;
+    let (numerator, shared) = ratio(&numerator, &shared).into_raw();
+    Rational::new_raw(numerator, shared * a_own * b_own)
+}
+
+/// `a − b`.
+pub(crate) fn difference(a: &Rational, b: &Rational) -> Rational {
+    sum(a, &-b)
+}
+
 /// The values as integers over their least common denominator.
 pub(crate) fn over_one_denominator<'a>(
     values: impl IntoIterator<Item = &'a Rational, IntoIter: Clone>,
@@ -79,4 +94,41 @@ pub(crate) fn whole(n: impl Into<BigInt>) -> Rational {
 pub(crate) fn rational_sqrt(square: &Rational) -> Option<Rational> {
     let root = |n: &BigInt| (!n.is_negative()).then(|| n.sqrt()).filter(|root| root * root == *n);
     Some(Rational::new_raw(root(square.numer())?, root(square.denom())?))
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn integer() -> impl Strategy<Value = BigInt> {
+        let bytes = prop_oneof![0..3usize, 0..80usize]
+            .prop_flat_map(|length| prop::collection::vec(any::<u8>(), length));
+        bytes.prop_map(|bytes| BigInt::from_signed_bytes_le(&bytes))
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(0),
+            failure_persistence: None,
+            ..ProptestConfig::with_cases(1_000)
+        })]
+
+        #[test]
+        fn lehmer_agrees_with_the_binary_method([a, b, shared] in [integer(), integer(), integer()]) {
+            let (a, b) = (a * &shared, b * shared);
+            prop_assert_eq!(gcd(&a, &b), a.gcd(&b));
+        }
+
+        #[test]
+        fn results_are_in_lowest_terms([a, b, c, d] in [integer(), integer(), integer(), integer()]) {
+            let (b, d) = (b * 2 + 1, d * 2 + 1);
+            let (x, y) = (Rational::new(a, &b * 6), Rational::new(c, b * d * 4));
+            prop_assert_eq!(sum(&x, &y).into_raw(), (&x + &y).into_raw());
+            prop_assert_eq!(difference(&x, &x).into_raw(), Rational::zero().into_raw());
+            prop_assert_eq!(product(&x, &y).into_raw(), (x * y).into_raw());
+        }
+    }
 }
