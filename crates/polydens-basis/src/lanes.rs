@@ -118,6 +118,26 @@ pub fn count(values: &[f64], test: impl Fn(f64) -> bool) -> usize {
     )
 }
 
+/// The least and the greatest value, passing over NaNs.
+pub fn range(values: &[f64]) -> (f64, f64) {
+    const WIDTH: usize = 32;
+    let (tiles, rest) = values.as_chunks::<WIDTH>();
+    let (mut lows, mut highs) = ([f64::INFINITY; WIDTH], [f64::NEG_INFINITY; WIDTH]);
+    vectorized(
+        #[inline(always)]
+        || {
+            for tile in tiles {
+                for lane in 0..WIDTH {
+                    lows[lane] = if tile[lane] < lows[lane] { tile[lane] } else { lows[lane] };
+                    highs[lane] = if tile[lane] > highs[lane] { tile[lane] } else { highs[lane] };
+                }
+            }
+        },
+    );
+    let low = lows.iter().chain(rest).copied().fold(f64::INFINITY, f64::min);
+    (low, highs.iter().chain(rest).copied().fold(f64::NEG_INFINITY, f64::max))
+}
+
 /// The sum of `a[i] * b[i]`.
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     const WIDTH: usize = 32;

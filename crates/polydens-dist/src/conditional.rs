@@ -53,7 +53,7 @@ impl Series {
 }
 
 impl Conditional {
-    /// Writes each row's quantile at `probabilities[k]` into `out[k]`.
+    /// Writes each row's quantiles at `probabilities`, one row after another.
     ///
     /// Where a signed series' CDF is not monotone, the quantile is its first crossing.
     ///
@@ -65,22 +65,23 @@ impl Conditional {
         &self,
         points: &[&[f64]],
         probabilities: &[f64],
-        out: &mut [&mut [f64]],
-        Workspace { rows, curves, .. }: &mut Workspace,
+        out: &mut [f64],
+        Workspace { rows, curves, values, .. }: &mut Workspace,
     ) -> Result<(), Error> {
-        Error::unless_len("outputs", probabilities.len(), out.len())?;
         probabilities.iter().try_for_each(|&p| Error::unless_probability(p))?;
-        let Some(len) = out.first().map(|first| first.len()) else { return Ok(()) };
-        out.iter().try_for_each(|column| Error::unless_len("rows", len, column.len()))?;
+        let width = probabilities.len();
+        let len = out.len().checked_div(width).unwrap_or(0);
+        Error::unless_len("quantiles", len * width, out.len())?;
         self.series.check_points(points, &self.given, len)?;
         for span in blocks(len, Block::ROWS) {
             self.series.load(points, &self.given, span.clone(), rows);
             let space = self.prepare(rows, curves);
-            for (&p, out) in probabilities.iter().zip(out.iter_mut()) {
-                let out = &mut out[span.clone()];
-                out.fill(p);
-                space.invert(curves, out);
-                out.iter_mut().for_each(|u| *u = space.axis.restore(*u));
+            for (k, &p) in probabilities.iter().enumerate() {
+                values.fill(span.len(), 1, p);
+                space.invert(curves, values.column_mut(0));
+                for (row, &u) in span.clone().zip(values.column(0)) {
+                    out[row * width + k] = space.axis.restore(u);
+                }
             }
         }
         Ok(())

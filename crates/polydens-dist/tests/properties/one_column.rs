@@ -8,7 +8,7 @@ use crate::cases::{FORMS, LAWS, assert_close, cdf, grid, integrate, pdf, random,
 fn quantile(series: &Series, given: &[usize], point: &[f64], p: f64) -> f64 {
     let (points, mut out) = (point.chunks(1).collect::<Vec<_>>(), [0.0]);
     let conditional = series.conditional(0, given).unwrap();
-    conditional.quantiles(&points, &[p], &mut [&mut out], &mut Workspace::default()).unwrap();
+    conditional.quantiles(&points, &[p], &mut out, &mut Workspace::default()).unwrap();
     out[0]
 }
 

@@ -1,0 +1,83 @@
+//! Why a fit can fail.
+
+/// A fit that cannot be made. Columns are counted from 0.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A reference or an index set is out of range.
+    #[error(transparent)]
+    Basis(#[from] polydens_basis::Error),
+    /// The fitted series is not a distribution.
+    #[error(transparent)]
+    Series(#[from] polydens_dist::Error),
+    /// The known moments are wrong or incomplete.
+    #[error(transparent)]
+    Moments(#[from] polydens_exact::Error),
+    /// The columns and weights of some rows do not go together.
+    #[error("rows need one finite value for each column, and positive finite weights")]
+    Rows,
+    /// There is too little data to estimate a variance.
+    #[error("{rows} usable rows, worth {effective:.1} after weighting, are too few: a fit needs 2")]
+    TooFewRows {
+        /// The number of rows.
+        rows: u64,
+        /// Their effective number.
+        effective: f64,
+    },
+    /// A column has one value, and so no density.
+    #[error("every value is {0:?}, so there is no density to fit")]
+    Constant(f64),
+    /// The reference that was chosen does not suit the column.
+    #[error("{0}")]
+    Unsuitable(&'static str),
+    /// The sums are not those of any rows.
+    #[error("the sums are not finite, or not consistent: values or weights are too extreme")]
+    Sums,
+    /// Two sketches do not sum the same things.
+    #[error("the sketches differ in their references or terms")]
+    UnlikeSketches,
+    /// The number of splits is out of range.
+    #[error("the number of splits is {0}, but must be from 2 to 1000")]
+    Splits(usize),
+    /// A term is wanted that was not summed.
+    #[error("the term of degrees {0:?} is needed, but the sketch does not hold it")]
+    NotSketched(Vec<usize>),
+    /// Squaring the series would take too much time and memory.
+    #[error(
+        "squaring {terms} terms needs more than {limit} products, which is the limit; lower the order"
+    )]
+    TooLargeToSquare {
+        /// The number of terms.
+        terms: usize,
+        /// The most products allowed.
+        limit: usize,
+    },
+    /// There are more known moments than a density is made to match.
+    #[error("a true density can match at most {limit} moments, not {moments}; lower the order")]
+    TooManyMoments {
+        /// The number of moments.
+        moments: usize,
+        /// The most allowed.
+        limit: usize,
+    },
+    /// No squared series was found with the known moments.
+    #[error(
+        "no smooth density on this support has these moments (the nearest misses by {miss:.1e}): \
+         they are impossible or nearly so, or the reference is far wider than the distribution"
+    )]
+    Unmatched {
+        /// The largest difference left in an orthonormal coefficient.
+        miss: f64,
+    },
+    /// A term's coefficient is lost in the rounding of the known moments.
+    #[error(
+        "the moments' rounding leaves the term of degrees {term:?} uncertain by {uncertainty:.1e}; \
+         lower the order, or give more digits or exact fractions"
+    )]
+    Rounded {
+        /// The first such term.
+        term: Vec<usize>,
+        /// How far rounding could have moved its coefficient.
+        uncertainty: f64,
+    },
+}

@@ -1,0 +1,57 @@
+//! The moment estimator: from rows or known moments to a [`Series`](polydens_dist::Series).
+//!
+//! A [`Sketch`] sums each polynomial over the rows in one pass, and sketches add. Their
+//! [`Estimates`] choose the order in closed form and give the signed series or, by default, the
+//! nearest true density. [`Survey`] and [`Choice`] fit the references beforehand.
+//!
+//! ```
+//! use polydens_basis::{Axis, Degree, Law};
+//! use polydens_estimate::{Rows, Sketch, Terms};
+//!
+//! // Evenly spread rows from the density 2x on [0, 1].
+//! let x: Vec<f64> = (0..1000).map(|i| ((f64::from(i) + 0.5) / 1000.0).sqrt()).collect();
+//! let axes = vec![Axis::new(Law::Uniform { low: 0.0, high: 1.0 })?];
+//! let terms = Terms::Select { degree: Degree::Tensor, ceiling: vec![20] };
+//!
+//! let mut sketch = Sketch::new(axes, terms.index_set(1)?)?;
+//! sketch.add(Rows::new(&[&x], None)?)?;
+//! let fit = sketch.estimates()?.fit(&terms, true)?;
+//! assert_eq!(fit.series.terms().orders(), [1]);
+//! assert!((fit.series.coefficients()[1] - 3f64.sqrt() / 3.0).abs() < 1e-4);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod diagnostics;
+mod error;
+mod estimates;
+mod known;
+mod passes;
+mod references;
+mod rows;
+mod selection;
+mod sketch;
+mod sums;
+mod survey;
+mod terms;
+mod valid;
+mod warping;
+
+pub use diagnostics::OrderCheck;
+pub use error::Error;
+pub use estimates::{Estimates, Fit};
+pub use known::{KnownFit, fit_known};
+pub use passes::{RowFit, Scan};
+pub use references::{Choice, Support};
+pub use rows::Rows;
+pub use sketch::{Sketch, Totals};
+pub use survey::Survey;
+pub use terms::Terms;
+fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
+}
+fn knob_degree() -> polydens_basis::Degree {
+    std::env::var("DEG")
+        .ok()
+        .and_then(|v| v.parse().ok())
+        .unwrap_or(polydens_basis::Degree::Hyperbolic)
+}

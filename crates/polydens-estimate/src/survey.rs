@@ -1,0 +1,138 @@
+//! A first look at the rows: their number, their ranges and a bounded sample of them.
+
+use polydens_basis::lanes;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
+
+use crate::sketch::effective_rows;
+use crate::{Error, Rows};
+
+/// The sample is halved whenever it reaches this size.
+const SAMPLE_LIMIT: usize = 16_384;
+
+/// What one pass shows of the rows, in memory that does not grow with them.
+///
+/// The sample takes one row at random from each run of equally many, so a sorted or periodic table
+/// does not bias it.
+#[derive(Debug)]
+pub struct Survey {
+    pub(crate) rows: u64,
+    pub(crate) weight: f64,
+    squared_weight: f64,
+    /// Each column's least and greatest value.
+    pub(crate) ranges: Vec<(f64, f64)>,
+    /// The sampled rows' columns, and then their weights.
+    sample: Vec<Vec<f64>>,
+    run: u64,
+    /// The next row to sample.
+    next: u64,
+    rng: ChaCha8Rng,
+}
+
+impl Survey {
+    /// A survey of no rows.
+    pub fn new(columns: usize, seed: u64) -> Self {
+        Self {
+            rows: 0,
+            weight: 0.0,
+            squared_weight: 0.0,
+            ranges: vec![(f64::INFINITY, f64::NEG_INFINITY); columns],
+            sample: vec![Vec::new(); columns + 1],
+            run: 1,
+            next: 0,
+            rng: ChaCha8Rng::seed_from_u64(seed),
+        }
+    }
+
+    /// Takes in more rows.
+    ///
+    /// # Errors
+    ///
+    /// If they have another number of columns.
+    pub fn add(&mut self, rows: Rows<'_>) -> Result<(), Error> {
+        rows.check_columns(self.ranges.len())?;
+        for (range, column) in self.ranges.iter_mut().zip(rows.columns) {
+            let (low, high) = lanes::range(column);
+            *range = (range.0.min(low), range.1.max(high));
+        }
+        let (first, count) = (self.rows, rows.len() as f64);
+        self.rows += rows.len() as u64;
+        self.weight += rows.weights.map_or(count, |weights| weights.iter().sum());
+        self.squared_weight += rows.weights.map_or(count, |weights| lanes::dot(weights, weights));
+        while self.next < self.rows {
+            let row = (self.next - first) as usize;
+            let values = rows.columns.iter().map(|column| column[row]).chain([rows.weight(row)]);
+            self.sample.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+            if self.sample[0].len() == SAMPLE_LIMIT {
+                self.halve();
+            }
+            // Runs are powers of two long.
+            let offset = u64::from(self.rng.random::<u32>()) & (self.run - 1);
+            self.next = self.sample[0].len() as u64 * self.run + offset;
+        }
+        Ok(())
+    }
+
+    /// The number of rows.
+    pub fn rows(&self) -> u64 {
+        self.rows
+    }
+
+    /// The number of equally weighted rows that would be as informative.
+    pub fn effective_rows(&self) -> f64 {
+        effective_rows(self.weight, self.squared_weight)
+    }
+
+    /// Checks that the rows are enough to fit.
+    ///
+    /// # Errors
+    ///
+    /// If they are worth fewer than two, or their weights' squares cannot be summed.
+    pub fn check(&self) -> Result<(), Error> {
+        if self.rows > 0 && !self.squared_weight.is_normal() {
+            return Err(Error::Sums);
+        }
+        Error::unless_enough_rows(self.rows, self.effective_rows())
+    }
+
+    /// How many different values a sample of `column` has, which bounds the order that it can inform.
+    pub fn distinct_values(&self, column: usize) -> usize {
+        let mut sample = self.sorted(column);
+        sample.dedup_by_key(|pair| pair.0);
+        sample.len()
+    }
+
+    /// Enough sampled `(value, weight)` pairs of `column` to place its quantiles, ascending.
+    pub(crate) fn sorted(&self, column: usize) -> Vec<(f64, f64)> {
+        let (columns, weights) = self.sample();
+        let Some(values) = columns.get(column) else { return Vec::new() };
+        let mut sample: Vec<_> =
+            self.thinned(2048).map(|row| (values[row], weights[row])).collect();
+        sample.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        sample
+    }
+
+    /// The sample's columns, and its weights.
+    pub(crate) fn sample(&self) -> (Vec<&[f64]>, &[f64]) {
+        let (columns, weights) = self.sample.split_at(self.ranges.len());
+        (columns.iter().map(Vec::as_slice).collect(), &weights[0])
+    }
+
+    /// At most about `most` rows of the sample, spread through it without a period.
+    pub(crate) fn thinned(&self, most: usize) -> impl Iterator<Item = usize> + Clone {
+        let len = self.sample[0].len();
+        let step = len.div_ceil(most).max(1);
+        let jitter =
+            move |k: usize| ((k as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as usize % step;
+        (0..len / step).map(move |k| k * step + jitter(k))
+    }
+
+    fn halve(&mut self) {
+        for kept in 0..SAMPLE_LIMIT / 2 {
+            let source = 2 * kept + usize::from(self.rng.random::<bool>());
+            self.sample.iter_mut().for_each(|column| column[kept] = column[source]);
+        }
+        self.sample.iter_mut().for_each(|column| column.truncate(SAMPLE_LIMIT / 2));
+        self.run *= 2;
+    }
+}

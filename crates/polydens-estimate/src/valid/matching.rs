@@ -1,0 +1,158 @@
+//! A smooth squared series that has known moments exactly.
+
+use faer::linalg::solvers::Solve;
+use faer::{Col, Mat, Side};
+use polydens_basis::{Axis, Degree, IndexSet, lanes};
+use polydens_dist::Series;
+
+use super::misfit::Misfit;
+use super::{Multiplier, penalty};
+use crate::Error;
+
+const MOST_MOMENTS: usize = 1500;
+/// The most terms that `q` grows to.
+const MOST_TERMS: usize = 20_000;
+/// Small, because a large floor would itself rule out concentrated distributions.
+const FLOOR: f64 = 1e-9;
+/// A miss in an orthonormal coefficient that counts as none, relative to their size.
+const MATCHED: f64 = 1e-11;
+
+/// The density whose coefficients on `known` are `target`, each to within its `slack`.
+///
+/// `q` gets more terms than there are moments, and more again until it can match them.
+pub(crate) fn matching(
+    axes: &[Axis],
+    known: &IndexSet,
+    target: &[f64],
+    slack: &[f64],
+) -> Result<Series, Error> {
+    if known.len() > MOST_MOMENTS {
+        return Err(Error::TooManyMoments { moments: known.len(), limit: MOST_MOMENTS });
+    }
+    let tolerance = MATCHED * lanes::dot(target, target).sqrt();
+    let (mut orders, mut miss) = (known.orders().to_vec(), f64::INFINITY);
+    let mut tried = None;
+    loop {
+        let raise = |(&order, axis): (&usize, _)| (2 + 3 * order / 2).min(Series::max_order(axis));
+        orders = orders.iter().zip(axes).map(raise).collect();
+        let terms = room(known, &orders)?;
+        if tried.as_ref().is_some_and(|tried: &IndexSet| terms.len() <= tried.len()) {
+            return Err(Error::Unmatched { miss });
+        }
+        let mut multiplier = match Multiplier::new(axes, &terms) {
+            Err(_) if tried.is_some() => return Err(Error::Unmatched { miss }),
+            multiplier => multiplier?,
+        };
+        let (root, misses) = solve(&mut multiplier, &terms, known, target, tolerance);
+        if misses.iter().zip(slack).all(|(miss, slack)| miss.abs() <= slack + tolerance) {
+            return Ok(Series::squared(axes.to_vec(), terms, root, FLOOR)?);
+        }
+        miss = miss.min(misses.norm_max());
+        tried = Some(terms);
+    }
+}
+
+/// `known`, and the fullest set of these `orders` that is not too large.
+fn room(known: &IndexSet, orders: &[usize]) -> Result<IndexSet, Error> {
+    let sets = [Degree::Tensor, Degree::Total, Degree::Hyperbolic]
+        .into_iter()
+        .flat_map(|degree| IndexSet::new(degree, orders));
+    let extra = sets.into_iter().find(|set| set.len() <= MOST_TERMS / orders.len());
+    Ok(IndexSet::explicit(orders.len(), known.iter().chain(extra.iter().flat_map(IndexSet::iter)))?)
+}
+
+/// Follows the smoothest near match as the penalty fades, and then closes the gap.
+fn solve(
+    multiplier: &mut Multiplier,
+    terms: &IndexSet,
+    known: &IndexSet,
+    target: &[f64],
+    tolerance: f64,
+) -> (Vec<f64>, Col<f64>) {
+    let roughness = penalty::roughness(terms);
+    let counted = terms.gather(known, &vec![1.0; known.len()]);
+    let spread_target = terms.gather(known, target);
+    let mut root = vec![0.0; terms.len()];
+    root[0] = 1.0;
+    for weight in [1e-2, 1e-4, 1e-6, 1e-8] {
+        let penalties: Vec<f64> = roughness.iter().map(|rough| weight * rough).collect();
+        let misfit = Misfit {
+            target: &spread_target,
+            counted: &counted,
+            penalties: &penalties,
+            floor: FLOOR,
+        };
+        root = misfit.minimise(multiplier, &root, 1e-5 * weight);
+    }
+    let places = known.iter().filter_map(|term| terms.position(term)).collect();
+    let freedoms = roughness.iter().map(|rough| (1.0 + rough).sqrt().recip()).collect();
+    Gap { multiplier, places, target, freedoms }.close(root, tolerance)
+}
+
+/// The equations `(1 − floor)·q² + floor = target`, on the known terms.
+struct Gap<'a> {
+    multiplier: &'a mut Multiplier,
+    /// Where the known terms stand among those of `q`.
+    places: Vec<usize>,
+    target: &'a [f64],
+    /// How readily each coefficient of `q` moves: rough ones hardly do.
+    freedoms: Vec<f64>,
+}
+
+impl Gap<'_> {
+    /// Damped Newton steps, each the smoothest that solves the linearised equations.
+    fn close(&mut self, mut root: Vec<f64>, tolerance: f64) -> (Vec<f64>, Col<f64>) {
+        let mut misses = self.misses(&root);
+        let mut damping = 1e-4;
+        for _ in 0..60 {
+            if misses.norm_max() <= 0.01 * tolerance {
+                break;
+            }
+            let slopes = self.slopes();
+            let gram = slopes.transpose() * &slopes;
+            let before = misses.norm_l2();
+            while damping < 1e6 && misses.norm_l2() >= before {
+                let lift = Mat::from_fn(gram.nrows(), gram.ncols(), |m, n| {
+                    if m == n { damping * before } else { 0.0 }
+                });
+                damping *= 10.0;
+                let Ok(factor) = (&gram + lift).llt(Side::Lower) else { continue };
+                let step = &slopes * factor.solve(&misses);
+                let moved: Vec<f64> =
+                    (0..root.len()).map(|n| root[n] - self.freedoms[n] * step[n]).collect();
+                let moved_misses = self.misses(&moved);
+                if moved_misses.norm_l2() < before {
+                    (root, misses, damping) = (moved, moved_misses, damping / 100.0);
+                }
+            }
+            if misses.norm_l2() > 0.99 * before {
+                break;
+            }
+        }
+        (root, misses)
+    }
+
+    /// Also makes `root` the point at which [`slopes`](Self::slopes) are taken.
+    fn misses(&mut self, root: &[f64]) -> Col<f64> {
+        let mut square = vec![0.0; root.len()];
+        self.multiplier.set(root, &mut square);
+        lanes::map(&mut square, |value| (1.0 - FLOOR) * value);
+        square[0] += FLOOR;
+        Col::from_fn(self.places.len(), |k| square[self.places[k]] - self.target[k])
+    }
+
+    /// Column `k` is the gradient of equation `k`, scaled by the freedoms.
+    fn slopes(&mut self) -> Mat<f64> {
+        let mut slopes = Mat::zeros(self.freedoms.len(), self.places.len());
+        let mut term = vec![0.0; self.freedoms.len()];
+        for (k, &place) in self.places.iter().enumerate() {
+            term[place] = 2.0;
+            self.multiplier.times(&term, slopes.col_as_slice_mut(k));
+            term[place] = 0.0;
+            lanes::update(slopes.col_as_slice_mut(k), &self.freedoms, |slope, freedom| {
+                slope * freedom
+            });
+        }
+        slopes
+    }
+}

@@ -1,0 +1,36 @@
+//! The roughness penalty, and its weight as the data choose it.
+
+use polydens_basis::IndexSet;
+
+use crate::Estimates;
+use crate::selection::least;
+
+/// Near `q = 1` a coefficient of `q²` is twice that of `q`, so the same shrinkage takes four times
+/// the penalty. It is doubled again because a root is smoother than its square.
+const SQUARE_TO_ROOT: f64 = 8.0;
+
+/// Each term's roughness, `(Σⱼ nⱼ²)²`: about its squared second derivative.
+pub(super) fn roughness(terms: &IndexSet) -> Vec<f64> {
+    terms.iter().map(|term| (term.iter().map(|n| n * n).sum::<usize>() as f64).powi(2)).collect()
+}
+
+/// The weight `λ` of the penalty `λ Σ roughness·a²/M`.
+///
+/// On the signed series such a penalty multiplies each coefficient by a known factor, so the sketch
+/// gives an unbiased estimate of the loss at every weight. The best weight is carried over to `q`.
+pub(super) fn choose(estimates: &Estimates, roughness: &[f64]) -> f64 {
+    let risk = |log_weight: f64| {
+        let weight = log_weight.exp2();
+        let terms = estimates.means.iter().zip(&estimates.variances).zip(roughness);
+        let risks = terms.map(|((mean, variance), rough)| {
+            let lost = weight * rough / (1.0 + weight * rough);
+            lost * (lost * mean * mean - 2.0 * variance)
+        });
+        risks.sum::<f64>()
+    };
+    let best = |centre: f64, step: f64, reach: i32| {
+        let grid: Vec<f64> = (-reach..=reach).map(|i| centre + step * f64::from(i)).collect();
+        grid[least(&grid.iter().map(|&point| risk(point)).collect::<Vec<_>>())]
+    };
+    SQUARE_TO_ROOT * estimates.size * best(best(-28.0, 2.0, 14), 0.25, 7).exp2()
+}

@@ -1,0 +1,86 @@
+//! A column's name and reference, as both formats store them.
+
+use polydens_basis::{Axis, Law, Warp};
+use serde::{Deserialize, Serialize};
+
+use super::Damage;
+use crate::error::repeated;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Column {
+    name: String,
+    reference: Reference,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(tag = "family", rename_all = "snake_case", deny_unknown_fields)]
+enum Reference {
+    Uniform {
+        low: f64,
+        high: f64,
+    },
+    Beta {
+        p: f64,
+        q: f64,
+        low: f64,
+        high: f64,
+    },
+    Gamma {
+        shape: f64,
+        scale: f64,
+        origin: f64,
+    },
+    Normal {
+        mean: f64,
+        sd: f64,
+    },
+    Warped {
+        centre: f64,
+        width: f64,
+        location: f64,
+        spread: f64,
+        low: Option<f64>,
+        high: Option<f64>,
+    },
+}
+
+pub(super) fn write(names: &[String], axes: &[Axis]) -> Vec<Column> {
+    let reference = |axis: &Axis| match axis.law() {
+        Law::Uniform { low, high } => Reference::Uniform { low, high },
+        Law::Beta { p, q, low, high } => Reference::Beta { p, q, low, high },
+        Law::Gamma { shape, scale, origin } => Reference::Gamma { shape, scale, origin },
+        Law::Normal { mean, sd } => Reference::Normal { mean, sd },
+        Law::Warped { warp: Warp { centre, width, location, spread }, low, high } => {
+            let [low, high] = [low, high].map(|end| end.is_finite().then_some(end));
+            Reference::Warped { centre, width, location, spread, low, high }
+        }
+    };
+    names
+        .iter()
+        .zip(axes)
+        .map(|(name, axis)| Column { name: name.clone(), reference: reference(axis) })
+        .collect()
+}
+
+pub(super) fn read(columns: Vec<Column>) -> Result<(Vec<String>, Vec<Axis>), Damage> {
+    if let Some(name) = repeated(columns.iter().map(|column| &column.name)) {
+        return Err(format!("two columns are named {name:?}").into());
+    }
+    let read = |Column { name, reference }| {
+        let law = match reference {
+            Reference::Uniform { low, high } => Law::Uniform { low, high },
+            Reference::Beta { p, q, low, high } => Law::Beta { p, q, low, high },
+            Reference::Gamma { shape, scale, origin } => Law::Gamma { shape, scale, origin },
+            Reference::Normal { mean, sd } => Law::Normal { mean, sd },
+            Reference::Warped { centre, width, location, spread, low, high } => Law::Warped {
+                warp: Warp { centre, width, location, spread },
+                low: low.unwrap_or(f64::NEG_INFINITY),
+                high: high.unwrap_or(f64::INFINITY),
+            },
+        };
+        let axis = Axis::new(law).map_err(|cause| format!("column {name:?}: {cause}"))?;
+        Ok((name, axis))
+    };
+    columns.into_iter().map(read).collect()
+}

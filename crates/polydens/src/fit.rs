@@ -1,0 +1,99 @@
+//! Fitting a model to rows.
+
+mod complete;
+mod known;
+mod options;
+mod setup;
+mod sketch;
+
+use polydens_estimate::{Fit, RowFit, Terms};
+
+use self::complete::CompleteRows;
+pub use self::known::{KnownMoments, fit_moments};
+pub use self::options::{Bounds, Method, Options, ReferenceChoice};
+use self::setup::Setup;
+pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
+use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
+
+/// Fits a distribution to the rows of `source`, which is read a few times and never held whole.
+///
+/// A row with a gap in a modelled column is left out, and counted in the model's
+/// [`info`](Model::info).
+///
+/// # Errors
+///
+/// If the options are wrong, a cell is infinite or out of bounds, a weight is negative or missing,
+/// a column with a reference to fit is constant, or fewer than two rows can be used.
+///
+/// ```
+/// use polydens::{Options, Table};
+///
+/// let table = Table::new([("share", vec![0.2, 0.7, 1.5])])?;
+/// let options = Options { bounds: vec![("share".into(), "0:1".parse()?)], ..Options::default() };
+/// let refusal = polydens::fit(&table, &options).unwrap_err();
+/// assert_eq!(refusal.to_string(), r#"row 3, column "share": 1.5 is outside the bounds [0, 1]"#);
+/// # Ok::<(), polydens::Error>(())
+/// ```
+pub fn fit(source: &impl Source, options: &Options) -> Result<Model> {
+    // From inside the pool, handing out each batch does not have to wake a thread and wait for it.
+    rayon::scope(|_| {
+        let setup = Setup::for_source(source, options)?;
+        let rows = setup.rows(source, options)?;
+        let survey = rows.survey(options.seed)?;
+        let (axes, terms) = setup.fitted(&survey)?;
+        let job = RowFit { survey: &survey, axes: &axes, terms: &terms, signed: options.signed };
+        let (fit, checks) = match options.splits {
+            Some(splits) => job.run_with_splits(&rows, splits, options.seed)?,
+            None => (job.run(&rows)?, Vec::new()),
+        };
+        let (effective_rows, incomplete_rows) = (survey.effective_rows(), rows.incomplete());
+        let origin = Origin::Rows { rows: survey.rows(), effective_rows, incomplete_rows };
+        Ok(model(setup.names.clone(), fit, &terms, origin, &checks))
+    })
+}
+
+fn model(
+    names: Vec<String>,
+    fit: Fit,
+    terms: &Terms,
+    origin: Origin,
+    checks: &[polydens_estimate::OrderCheck],
+) -> Model {
+    let check = |&polydens_estimate::OrderCheck {
+                     order,
+                     closed_form,
+                     splits,
+                     standard_error,
+                     kolmogorov_smirnov,
+                 }| {
+        OrderCheck { order, closed_form, splits, standard_error, kolmogorov_smirnov }
+    };
+    let report = Report {
+        method: Method::Moments.to_string(),
+        origin,
+        degree: degree_name(terms).to_owned(),
+        penalty: fit.penalty,
+        order_losses: fit.profiles,
+        order_checks: checks.iter().map(check).collect(),
+    };
+    Model::new(names, fit.series, report)
+}
+
+fn degree_name(terms: &Terms) -> &'static str {
+    terms.degree().map_or("listed", |degree| degree.name())
+}
+
+impl From<polydens_estimate::Error> for Error {
+    fn from(error: polydens_estimate::Error) -> Self {
+        use polydens_estimate::Error as Fit;
+        match error {
+            Fit::Basis(_)
+            | Fit::Series(polydens_dist::Error::Basis(_))
+            | Fit::Splits(_)
+            | Fit::NotSketched(_)
+            | Fit::TooLargeToSquare { .. }
+            | Fit::TooManyMoments { .. } => Self::usage(error),
+            _ => Self::Data(error.to_string()),
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! The settings of a fit, and how each is written as text.
+
+use std::fmt;
+use std::str::FromStr;
+
+use polydens_estimate::Choice;
+
+use crate::{Degree, Error, Result};
+
+/// The settings of a fit. The default needs none of them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Options {
+    /// The estimator.
+    pub method: Method,
+    /// The columns to model, in place of all numeric ones.
+    pub columns: Option<Vec<String>>,
+    /// Columns not to model.
+    pub drop: Vec<String>,
+    /// A column of relative row weights, which is not modelled.
+    pub weights: Option<String>,
+    /// The known support of some columns.
+    pub bounds: Vec<(String, Bounds)>,
+    /// The reference density of some columns.
+    pub references: Vec<(String, ReferenceChoice)>,
+    /// One order for all columns, or one for each, in place of selection.
+    pub order: Option<Vec<usize>>,
+    /// How orders make a set of terms. With `order`, the default is a tensor.
+    pub degree: Option<Degree>,
+    /// Each term's degrees, column by column, in place of `order` and `degree`.
+    pub terms: Option<Vec<Vec<usize>>>,
+    /// Choose orders by this many random splits in halves, and report the checks of each order.
+    pub splits: Option<usize>,
+    /// Keep the signed series, which can be negative, in place of the nearest true density.
+    pub signed: bool,
+    /// The seed of everything random.
+    pub seed: u64,
+}
+
+impl Options {
+    /// Refuses the settings that only rows can follow, when the fit is to `something` else.
+    pub(super) fn forbid_row_settings(&self, something: &str) -> Result<()> {
+        forbid(something, "choice of columns", self.columns.is_some() || !self.drop.is_empty())?;
+        forbid(something, "weights", self.weights.is_some())?;
+        forbid(something, "splits", self.splits.is_some())
+    }
+}
+
+pub(super) fn forbid(something: &str, setting: &str, is_set: bool) -> Result<()> {
+    if is_set {
+        Err(Error::Usage(format!("a fit to {something} takes no {setting}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// An estimator.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// One series over all columns, whose coefficients are the polynomials' means.
+    #[default]
+    Moments,
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("moments")
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "moments" => Ok(Self::Moments),
+            _ => Err(Error::Usage(format!("the method is {text:?}, but must be moments"))),
+        }
+    }
+}
+
+/// A column's known support, ends included. As text it is `LO:HI`, and either side may be empty.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub(super) low: f64,
+    pub(super) high: f64,
+}
+
+impl Bounds {
+    /// The bounds from `low` to `high`; an infinite one is no bound.
+    ///
+    /// # Errors
+    ///
+    /// Unless `low` is below `high`.
+    pub fn new(low: f64, high: f64) -> Result<Self> {
+        if low < high {
+            Ok(Self { low, high })
+        } else {
+            Err(Error::Usage(format!("the lower bound {low} must be below the upper bound {high}")))
+        }
+    }
+}
+
+impl fmt::Display for Bounds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |end: f64| if end.is_finite() { end.to_string() } else { String::new() };
+        write!(f, "{}:{}", show(self.low), show(self.high))
+    }
+}
+
+impl FromStr for Bounds {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let end = |text: &str, open: f64| {
+            if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
+        };
+        let ends = text
+            .split_once(':')
+            .and_then(|(low, high)| end(low, f64::NEG_INFINITY).zip(end(high, f64::INFINITY)));
+        let wrong =
+            || Error::Usage(format!("the bounds are {text:?}, but must be LO:HI, LO: or :HI"));
+        ends.ok_or_else(wrong).and_then(|(low, high)| Self::new(low, high))
+    }
+}
+
+/// A family of reference density. Parameters that are left out are fitted.
+///
+/// As text it is `uniform`, `beta:P,Q`, `gamma:SHAPE,SCALE` or `normal:MEAN,SD`, or a name alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ReferenceChoice {
+    /// Uniform between the bounds, or just beyond the rows where a bound is missing.
+    Uniform,
+    /// Beta with shapes `(p, q)`, on the same interval.
+    Beta(Option<(f64, f64)>),
+    /// Gamma with `(shape, scale)`, from the lower bound or else from 0.
+    Gamma(Option<(f64, f64)>),
+    /// Normal with `(mean, sd)`.
+    Normal(Option<(f64, f64)>),
+}
+
+impl ReferenceChoice {
+    pub(super) fn choice(self) -> Choice {
+        match self {
+            Self::Uniform => Choice::Uniform,
+            Self::Beta(parameters) => Choice::Beta(parameters),
+            Self::Gamma(parameters) => Choice::Gamma(parameters),
+            Self::Normal(parameters) => Choice::Normal(parameters),
+        }
+    }
+}
+
+impl fmt::Display for ReferenceChoice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (name, parameters) = match *self {
+            Self::Uniform => ("uniform", None),
+            Self::Beta(parameters) => ("beta", parameters),
+            Self::Gamma(parameters) => ("gamma", parameters),
+            Self::Normal(parameters) => ("normal", parameters),
+        };
+        f.write_str(name)?;
+        parameters.map_or(Ok(()), |(first, second)| write!(f, ":{first},{second}"))
+    }
+}
+
+impl FromStr for ReferenceChoice {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let pair = |text: &str| {
+            let (first, second) = text.split_once(',')?;
+            first.trim().parse().ok().zip(second.trim().parse().ok())
+        };
+        let parts = text
+            .split_once(':')
+            .map_or(Some((text, None)), |(name, rest)| Some((name, Some(pair(rest)?))));
+        match parts {
+            Some(("uniform", None)) => Ok(Self::Uniform),
+            Some(("beta", parameters)) => Ok(Self::Beta(parameters)),
+            Some(("gamma", parameters)) => Ok(Self::Gamma(parameters)),
+            Some(("normal", parameters)) => Ok(Self::Normal(parameters)),
+            _ => Err(Error::Usage(format!(
+                "the reference is {text:?}, but must be uniform, beta:P,Q, gamma:SHAPE,SCALE or \
+                 normal:MEAN,SD; a name alone has its parameters fitted"
+            ))),
+        }
+    }
+}

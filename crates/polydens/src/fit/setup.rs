@@ -1,0 +1,139 @@
+//! Turning options, which go by name, into settings for each modelled column.
+
+use polydens_basis::{Axis, IndexSet};
+use polydens_estimate::{Choice, Support, Survey, Terms};
+
+use super::CompleteRows;
+use crate::error::{locate, repeated};
+use crate::{Degree, Error, Options, Result, Source};
+
+/// All that the options settle before any row is read.
+pub(super) struct Setup {
+    pub names: Vec<String>,
+    pub supports: Vec<Support>,
+    pub choices: Vec<Choice>,
+    /// The axes that need nothing from the data.
+    pub given: Vec<Option<Axis>>,
+    pub fixed: Option<Terms>,
+    degree: Option<Degree>,
+}
+
+impl Setup {
+    pub fn for_source(source: &impl Source, options: &Options) -> Result<Self> {
+        let numeric = source.numeric_columns();
+        let mut named =
+            options.columns.iter().flatten().chain(&options.drop).chain(&options.weights);
+        if let Some(column) = named.find(|name| !source.has_column(name)) {
+            return Err(Error::UnknownColumn { column: column.clone(), known: numeric });
+        }
+        if let Some(name) = repeated(options.columns.iter().flatten().chain(&options.weights)) {
+            return Err(Error::Usage(format!(
+                "column {name:?} is named twice, to model or as the weights"
+            )));
+        }
+        let mut names = options.columns.clone().unwrap_or(numeric);
+        names.retain(|name| !options.drop.contains(name) && options.weights.as_ref() != Some(name));
+        if names.is_empty() {
+            return Err(Error::Data("there is no numeric column to model, or no rows".into()));
+        }
+        Self::new(names, options, !options.signed)
+    }
+
+    pub fn new(names: Vec<String>, options: &Options, warp: bool) -> Result<Self> {
+        IndexSet::new(Degree::Tensor, &vec![0; names.len()])
+            .map_err(|cause| Error::Data(cause.to_string()))?;
+        let bounds = by_column(&names, &options.bounds, "bounds")?;
+        let references = by_column(&names, &options.references, "references")?;
+        let (mut supports, mut choices, mut given) = (Vec::new(), Vec::new(), Vec::new());
+        for ((name, bounds), reference) in names.iter().zip(bounds).zip(references) {
+            let mut support =
+                bounds.map_or((f64::NEG_INFINITY, f64::INFINITY), |b| (b.low, b.high));
+            let choice =
+                reference.map_or(Choice::default_for(support, warp), |named| named.choice());
+            if matches!(choice, Choice::Gamma(_)) && support.0.is_infinite() {
+                support.0 = 0.0;
+            }
+            given.push(
+                choice
+                    .given(support)
+                    .map_err(|cause| Error::Usage(format!("column {name:?}: {cause}")))?,
+            );
+            supports.push(support);
+            choices.push(choice);
+        }
+        let fixed = fixed_terms(options, names.len())?;
+        Ok(Self { names, supports, choices, given, fixed, degree: options.degree })
+    }
+
+    pub fn rows<'a, S: Source>(
+        &'a self,
+        source: &'a S,
+        options: &'a Options,
+    ) -> Result<CompleteRows<'a, S>> {
+        CompleteRows::new(source, &self.names, self.supports.clone(), options.weights.as_deref())
+    }
+
+    /// The axes and terms, with what the options left open taken from `survey`.
+    pub fn fitted(&self, survey: &Survey) -> Result<(Vec<Axis>, Terms)> {
+        let axes = self.axes(|j| self.choices[j].fit_to_rows(self.supports[j], survey, j))?;
+        let mut terms = self.fixed.clone().unwrap_or_else(|| Terms::suited_to(&axes, self.degree));
+        if let Terms::Select { ceiling, .. } = &mut terms {
+            // Given references keep their ceiling, so that separate sketches of them merge.
+            for (j, ceiling) in
+                ceiling.iter_mut().enumerate().filter(|&(j, _)| self.given[j].is_none())
+            {
+                *ceiling = survey.distinct_values(j).saturating_sub(1).clamp(1, *ceiling);
+            }
+        }
+        Ok((axes, terms))
+    }
+
+    /// Each column's axis as `fit` makes it, with any failure under the column's name.
+    pub fn axes(
+        &self,
+        fit: impl Fn(usize) -> Result<Axis, polydens_estimate::Error>,
+    ) -> Result<Vec<Axis>> {
+        let named = |(j, name): (usize, &String)| {
+            fit(j).map_err(|cause| Error::Column { column: name.clone(), cause: cause.to_string() })
+        };
+        self.names.iter().enumerate().map(named).collect()
+    }
+}
+
+/// The terms that `options` fix, if they do, checked against the limits.
+pub(super) fn fixed_terms(options: &Options, columns: usize) -> Result<Option<Terms>> {
+    let degree = options.degree.unwrap_or(Degree::Tensor);
+    let terms = match (&options.terms, options.order.as_deref()) {
+        (None, None) => return Ok(None),
+        (Some(terms), None) if options.degree.is_none() => {
+            Terms::Listed(IndexSet::explicit(columns, terms).map_err(Error::usage)?)
+        }
+        (Some(_), _) => return Err(Error::usage("listed terms take no order or degree")),
+        (None, Some(&[order])) => Terms::Fixed { degree, orders: vec![order; columns] },
+        (None, Some(orders)) if orders.len() == columns => {
+            Terms::Fixed { degree, orders: orders.to_vec() }
+        }
+        (None, Some(orders)) => {
+            let count = orders.len();
+            return Err(Error::Usage(format!(
+                "there are {count} orders for {columns} columns: give one, or one for each"
+            )));
+        }
+    };
+    terms.index_set(columns)?;
+    Ok(Some(terms))
+}
+
+fn by_column<T: Copy>(
+    names: &[String],
+    settings: &[(String, T)],
+    what: &str,
+) -> Result<Vec<Option<T>>> {
+    let mut found = vec![None; names.len()];
+    for (name, setting) in settings {
+        if found[locate(name, names)?].replace(*setting).is_some() {
+            return Err(Error::Usage(format!("column {name:?} is given {what} twice")));
+        }
+    }
+    Ok(found)
+}

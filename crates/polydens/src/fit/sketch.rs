@@ -1,0 +1,242 @@
+//! Sketches with named columns: making, merging and fitting them.
+
+use std::fmt;
+use std::path::Path;
+
+use polydens_basis::Axis;
+use polydens_estimate::{Scan, Survey, Terms};
+use serde::Serialize;
+
+use super::options::forbid;
+use super::setup::fixed_terms;
+use super::{CompleteRows, Setup, degree_name, model};
+use crate::error::quoted;
+use crate::info::{describe_rows, printable, write_table};
+use crate::{Error, Model, Options, Origin, Result, Source, files};
+
+/// The moment estimator's sums over some rows. Sketches of the same columns and references add.
+///
+/// ```
+/// use polydens::{Options, Sketch, Table};
+///
+/// let north = Table::new([("depth", vec![1.2, 3.4, 2.2, 2.9])])?;
+/// let south = Table::new([("depth", vec![4.1, 2.8, 3.3])])?;
+/// let mut both = Sketch::new(&north, &Options::default())?;
+/// both.merge(&Sketch::like(&both, &south, None)?)?;
+/// assert_eq!(both.info().rows, 7);
+/// let model = polydens::fit_sketch(&both, &Options::default())?;
+/// assert_eq!(model.columns(), ["depth"]);
+/// # Ok::<(), polydens::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Sketch {
+    pub(crate) columns: Vec<String>,
+    pub(crate) terms: Terms,
+    pub(crate) sums: polydens_estimate::Sketch,
+    pub(crate) incomplete_rows: u64,
+}
+
+/// A sketch's description.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct SketchInfo {
+    /// The rows that were summed.
+    pub rows: u64,
+    /// The number of equally weighted rows that they are worth.
+    pub effective_rows: f64,
+    /// The rows that were left out for having a gap.
+    pub incomplete_rows: u64,
+    /// The number of terms.
+    pub terms: usize,
+    /// The name of the rule that shapes them.
+    pub degree: &'static str,
+    /// Each column's name.
+    pub columns: Vec<String>,
+    /// Each column's highest degree.
+    pub orders: Vec<usize>,
+    /// Each column's reference density, in words.
+    pub references: Vec<String>,
+}
+
+impl Sketch {
+    /// Sums the rows of `source`: in one pass if no reference needs fitting, and else in two.
+    ///
+    /// # Errors
+    ///
+    /// As [`fit`](crate::fit).
+    pub fn new(source: &impl Source, options: &Options) -> Result<Self> {
+        forbid("a sketch", "splits", options.splits.is_some())?;
+        let setup = Setup::for_source(source, options)?;
+        let rows = setup.rows(source, options)?;
+        let all_given = setup.given.iter().all(Option::is_some);
+        let survey =
+            if all_given { Survey::new(setup.names.len(), 0) } else { rows.survey(options.seed)? };
+        let (axes, terms) = setup.fitted(&survey)?;
+        Self::sum(&rows, setup.names.clone(), axes, terms)
+    }
+
+    /// Sums the rows of `source` in one pass, with the columns, references and terms of `template`.
+    ///
+    /// # Errors
+    ///
+    /// If a column is missing, a cell is infinite or out of bounds, or a weight is unusable.
+    pub fn like(template: &Self, source: &impl Source, weights: Option<&str>) -> Result<Self> {
+        let Self { columns, terms, sums, .. } = template;
+        if let Some(name) = columns.iter().find(|&name| Some(name.as_str()) == weights) {
+            return Err(Error::Usage(format!(
+                "column {name:?} is modelled, so it cannot be the weights"
+            )));
+        }
+        let rows = CompleteRows::new(
+            source,
+            columns,
+            sums.axes().iter().map(Axis::support).collect(),
+            weights,
+        )?;
+        Self::sum(&rows, columns.clone(), sums.axes().to_vec(), terms.clone())
+    }
+
+    fn sum(
+        rows: &CompleteRows<'_, impl Source>,
+        columns: Vec<String>,
+        axes: Vec<Axis>,
+        terms: Terms,
+    ) -> Result<Self> {
+        let mut sums = polydens_estimate::Sketch::new(axes, terms.index_set(columns.len())?)?;
+        rows.scan(&mut |rows| sums.add(rows))?;
+        Ok(Self { columns, terms, sums, incomplete_rows: rows.incomplete() })
+    }
+
+    /// Adds the rows of `other`. Weights must be on one scale in both.
+    ///
+    /// # Errors
+    ///
+    /// If their columns, references or terms differ. This sketch is then unchanged.
+    pub fn merge(&mut self, other: &Self) -> Result<()> {
+        if let Some(difference) = self.difference(other) {
+            return Err(Error::UnlikeSketches(difference));
+        }
+        self.sums.merge(&other.sums)?;
+        self.incomplete_rows = self.incomplete_rows.saturating_add(other.incomplete_rows);
+        Ok(())
+    }
+
+    fn difference(&self, other: &Self) -> Option<String> {
+        if self.columns != other.columns {
+            return Some(format!(
+                "one has the columns {}, and the other {}",
+                quoted(&self.columns),
+                quoted(&other.columns)
+            ));
+        }
+        let mut axes = self.columns.iter().zip(self.sums.axes().iter().zip(other.sums.axes()));
+        if let Some((name, (ours, theirs))) = axes.find(|(_, (ours, theirs))| ours != theirs) {
+            return Some(format!(
+                "the reference of column {name:?} is {} in one, and {} in the other; make each \
+                 sketch like the first, or give all of them the same bounds and references",
+                ours.law(),
+                theirs.law()
+            ));
+        }
+        let describe = |sketch: &Self| {
+            let kind = if matches!(sketch.terms, Terms::Select { .. }) {
+                "orders up to"
+            } else {
+                "the orders"
+            };
+            format!("{kind} {:?} ({})", sketch.sums.terms().orders(), degree_name(&sketch.terms))
+        };
+        (self.terms != other.terms)
+            .then(|| format!("one has {}, and the other {}", describe(self), describe(other)))
+    }
+
+    /// What was summed, for a person or as JSON.
+    pub fn info(&self) -> SketchInfo {
+        SketchInfo {
+            rows: self.sums.totals().rows,
+            effective_rows: self.sums.totals().effective_rows(),
+            incomplete_rows: self.incomplete_rows,
+            terms: self.sums.terms().len(),
+            degree: degree_name(&self.terms),
+            columns: self.columns.clone(),
+            orders: self.sums.terms().orders().to_vec(),
+            references: self.sums.axes().iter().map(|axis| format!("{:.4}", axis.law())).collect(),
+        }
+    }
+
+    /// The text of the sketch's file.
+    pub fn to_json(&self) -> String {
+        files::sketch::write(self)
+    }
+
+    /// The sketch that [`to_json`](Self::to_json) wrote.
+    ///
+    /// # Errors
+    ///
+    /// If the text is damaged, of another format, or of a newer version.
+    pub fn from_json(text: &str) -> Result<Self> {
+        files::sketch::read(text)
+    }
+
+    /// Writes the sketch's file whole, or else leaves `path` as it was.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::save(path.as_ref(), &self.to_json())
+    }
+
+    /// Reads a sketch's file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or as [`from_json`](Self::from_json).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_json(&files::load(path.as_ref())?)
+    }
+}
+
+impl fmt::Display for SketchInfo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "sketch:  sums of {} terms ({})", self.terms, self.degree)?;
+        writeln!(
+            f,
+            "rows:    {}\n",
+            describe_rows(self.rows, self.effective_rows, self.incomplete_rows)
+        )?;
+        let line = |((name, order), reference): ((&String, &usize), &String)| {
+            vec![printable(name), order.to_string(), reference.clone()]
+        };
+        let lines = self.columns.iter().zip(&self.orders).zip(&self.references).map(line);
+        write_table(
+            f,
+            [["column", "order", "reference"].map(String::from).to_vec()].into_iter().chain(lines),
+        )
+    }
+}
+
+/// Fits a model to the rows that `sketch` has summed, on its terms or on fewer.
+///
+/// # Errors
+///
+/// If the options set what the sketch has fixed, need rows or terms that it does not hold, or its
+/// rows are fewer than two.
+pub fn fit_sketch(sketch: &Sketch, options: &Options) -> Result<Model> {
+    options.forbid_row_settings("a sketch")?;
+    forbid(
+        "a sketch",
+        "bounds or references",
+        !options.bounds.is_empty() || !options.references.is_empty(),
+    )?;
+    let terms = match (fixed_terms(options, sketch.columns.len())?, options.degree) {
+        (Some(fixed), _) => fixed,
+        (None, Some(degree)) => {
+            Terms::Select { degree, ceiling: sketch.sums.terms().orders().to_vec() }
+        }
+        (None, None) => sketch.terms.clone(),
+    };
+    let fit = sketch.sums.estimates()?.fit(&terms, options.signed)?;
+    let SketchInfo { rows, effective_rows, incomplete_rows, columns, .. } = sketch.info();
+    Ok(model(columns, fit, &terms, Origin::Rows { rows, effective_rows, incomplete_rows }, &[]))
+}

@@ -1,0 +1,119 @@
+//! A fitted distribution with named columns.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use polydens_dist::Series;
+
+use crate::query::Plans;
+use crate::{Info, Query, Report, Result, Sampler, Table, files};
+
+/// A fitted distribution. It holds no rows, and clones share everything.
+#[derive(Clone, Debug)]
+pub struct Model(Arc<Parts>);
+
+#[derive(Debug)]
+struct Parts {
+    columns: Vec<String>,
+    series: Series,
+    report: Report,
+    plans: Plans,
+}
+
+impl Model {
+    pub(crate) fn new(columns: Vec<String>, series: Series, report: Report) -> Self {
+        Self(Arc::new(Parts { columns, series, report, plans: Plans::default() }))
+    }
+
+    /// The names of the modelled columns, in the data's order.
+    pub fn columns(&self) -> &[String] {
+        &self.0.columns
+    }
+
+    /// The distribution itself, with columns by position.
+    pub fn series(&self) -> &Series {
+        &self.0.series
+    }
+
+    /// What was fitted and how, for a person or as JSON.
+    pub fn info(&self) -> Info {
+        Info::new(self, &self.0.report)
+    }
+
+    /// The query about all columns, given none.
+    pub fn query(&self) -> Query {
+        Query::new(self.clone())
+    }
+
+    /// The query about the other columns, given these values.
+    ///
+    /// # Errors
+    ///
+    /// As [`Query::given`].
+    pub fn given(&self, values: impl IntoIterator<Item = (impl AsRef<str>, f64)>) -> Result<Query> {
+        self.query().given(values)
+    }
+
+    /// Each row's joint log density.
+    ///
+    /// # Errors
+    ///
+    /// If `rows` lacks one of the model's columns.
+    pub fn log_pdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
+        self.query().log_pdf(rows)
+    }
+
+    /// `count` new rows.
+    ///
+    /// # Errors
+    ///
+    /// As [`Query::sample`].
+    pub fn sample(&self, count: usize, seed: u64) -> Result<Table<'static>> {
+        self.query().sample(count, seed)
+    }
+
+    /// A sampler of whole rows, one at a time, for the caller's own generator.
+    ///
+    /// # Errors
+    ///
+    /// As [`Query::sampler`].
+    pub fn sampler(&self) -> Result<Sampler> {
+        self.query().sampler()
+    }
+
+    /// The text of the model's file.
+    pub fn to_json(&self) -> String {
+        files::model::write(self, &self.0.report)
+    }
+
+    /// The model that [`to_json`](Self::to_json) wrote, with bit-identical answers.
+    ///
+    /// # Errors
+    ///
+    /// If the text is damaged, of another format, or of a newer version.
+    pub fn from_json(text: &str) -> Result<Self> {
+        files::model::read(text)
+    }
+
+    /// Writes the model's file whole, or else leaves `path` as it was.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be written.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        files::save(path.as_ref(), &self.to_json())
+    }
+
+    /// Reads a model's file.
+    ///
+    /// # Errors
+    ///
+    /// If the file cannot be read, or as [`from_json`](Self::from_json).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_json(&files::load(path.as_ref())?)
+    }
+
+    pub(crate) fn plans(&self) -> &Plans {
+        &self.0.plans
+    }
+}

@@ -1,0 +1,150 @@
+//! The questions that have one answer for each row.
+
+use std::sync::Arc;
+
+use polydens_dist::{Conditional, Density, Workspace};
+
+use super::plans::Question;
+use super::{Query, Tally};
+use crate::error::quoted;
+use crate::{Error, Result, Source, Summary, Table};
+
+/// The mass of a [`Summary`]'s region.
+const REGION_MASS: f64 = 0.9;
+
+type DensityKernel =
+    fn(&Density, &[&[f64]], &mut [f64], &mut Workspace) -> Result<usize, polydens_dist::Error>;
+
+impl Query {
+    /// Each row's log density. It is −∞ outside the bounds, and where a signed series is negative.
+    ///
+    /// # Errors
+    ///
+    /// If `rows` lacks a column that the query is about or is given by row.
+    pub fn log_pdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
+        self.density(rows, Density::log_pdf)
+    }
+
+    /// Each row's density.
+    ///
+    /// # Errors
+    ///
+    /// As [`log_pdf`](Self::log_pdf).
+    pub fn pdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
+        self.density(rows, Density::pdf)
+    }
+
+    /// For each row, the probability that every column asked about is at or below its value.
+    ///
+    /// # Errors
+    ///
+    /// As [`log_pdf`](Self::log_pdf).
+    pub fn cdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
+        self.check_subject()?;
+        let (plans, series) = (self.model.plans(), self.model.series());
+        self.answer(rows, true, 1, |group, out, workspace| {
+            let plan =
+                plans.cumulatives.get(group.question, |of, given| series.cumulative(of, given))?;
+            Ok(plan.cdf(group.points, out, workspace)?)
+        })
+    }
+
+    /// The mean log density of the rows.
+    ///
+    /// # Errors
+    ///
+    /// As [`log_pdf`](Self::log_pdf), or if there are no rows or reading them fails.
+    pub fn score(&self, source: &impl Source) -> Result<f64> {
+        let names = [self.target_columns(), self.point_columns()].concat();
+        let names: Vec<String> = names.into_iter().map(String::from).collect();
+        if let Some(name) = names.iter().find(|name| !source.has_column(name)) {
+            return Err(Error::MissingColumn(name.clone()));
+        }
+        let (mut total, mut rows) = (0.0, 0);
+        source.scan(&names, &mut |batch| {
+            total += self.log_pdf(batch)?.iter().sum::<f64>();
+            rows += batch.len();
+            Ok(())
+        })?;
+        if rows == 0 {
+            Err(Error::Data("there are no rows to score".into()))
+        } else {
+            Ok(total / rows as f64)
+        }
+    }
+
+    /// For each of the `probabilities`, every row's quantile of the one column asked about.
+    ///
+    /// # Errors
+    ///
+    /// If the query is not about one column, a probability is not strictly between 0 and 1, or
+    /// `rows` lacks a column that is given by row.
+    pub fn quantiles(&self, rows: &Table<'_>, probabilities: &[f64]) -> Result<Vec<Vec<f64>>> {
+        self.check_one_column()?;
+        let width = probabilities.len();
+        let by_row = self.answer(rows, false, width, |group, out, workspace| {
+            Ok(self.conditional(group.question)?.quantiles(
+                group.points,
+                probabilities,
+                out,
+                workspace,
+            )?)
+        })?;
+        Ok((0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect())
+    }
+
+    /// Each row's summary of the one column asked about, with its 90% highest-density region.
+    ///
+    /// # Errors
+    ///
+    /// If the query is not about one column, or `rows` lacks a column that is given by row.
+    pub fn summaries(&self, rows: &Table<'_>) -> Result<Vec<Summary>> {
+        self.check_one_column()?;
+        self.answer(rows, false, 1, |group, out, workspace| {
+            Ok(self.conditional(group.question)?.summaries(
+                group.points,
+                REGION_MASS,
+                out,
+                workspace,
+            )?)
+        })
+    }
+
+    fn density(&self, rows: &Table<'_>, kernel: DensityKernel) -> Result<Vec<f64>> {
+        self.check_subject()?;
+        let (plans, series) = (self.model.plans(), self.model.series());
+        self.answer(rows, true, 1, |group, out, workspace| {
+            let plan =
+                plans.densities.get(group.question, |of, given| series.density(of, given))?;
+            let negative = kernel(&plan, group.points, out, workspace)? as u64;
+            self.counters.add(Tally { negative, ..Tally::default() });
+            Ok(())
+        })
+    }
+
+    fn conditional(&self, question: &Question) -> Result<Arc<Conditional>> {
+        let plan = |of: &[usize], given: &[usize]| self.model.series().conditional(of[0], given);
+        self.model.plans().conditionals.get(question, plan)
+    }
+
+    pub(super) fn check_subject(&self) -> Result<()> {
+        if self.targets().is_empty() {
+            return Err(Error::usage(
+                "the query is about no column: leave at least one that is not given",
+            ));
+        }
+        Ok(())
+    }
+
+    fn check_one_column(&self) -> Result<()> {
+        self.check_subject()?;
+        let names: Vec<String> = self.target_columns().into_iter().map(String::from).collect();
+        if names.len() > 1 {
+            return Err(Error::Usage(format!(
+                "this query is about one column: name one of {}",
+                quoted(&names)
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,63 @@
+//! Counting the rows that a query answered in a way that the user should know of.
+
+use std::fmt;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// Counts of rows that were answered, but not as they stood.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// Rows with a gap, which was integrated out.
+    pub gaps: u64,
+    /// Rows with a value outside its column's bounds.
+    pub outside: u64,
+    /// Rows where a signed series is negative.
+    pub negative: u64,
+}
+
+impl Tally {
+    /// Whether there is nothing to tell.
+    pub fn is_empty(&self) -> bool {
+        *self == Self::default()
+    }
+}
+
+impl fmt::Display for Tally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let kinds = [
+            (self.gaps, "had gaps, which were integrated out"),
+            (
+                self.outside,
+                "had a value outside the bounds, where the density is 0; as a condition it counts as the nearest bound",
+            ),
+            (
+                self.negative,
+                "had a negative density under the signed series, and so a log density of -inf",
+            ),
+        ];
+        let line =
+            |(count, what)| format!("{count} {} {what}", if count == 1 { "row" } else { "rows" });
+        f.write_str(
+            &kinds.into_iter().filter(|kind| kind.0 > 0).map(line).collect::<Vec<_>>().join("\n"),
+        )
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Counters([AtomicU64; 3]);
+
+impl Counters {
+    pub fn add(&self, tally: Tally) {
+        for (counter, count) in self.0.iter().zip([tally.gaps, tally.outside, tally.negative]) {
+            if count > 0 {
+                counter.fetch_add(count, Relaxed);
+            }
+        }
+    }
+
+    pub fn read(&self) -> Tally {
+        let [gaps, outside, negative] = self.0.each_ref().map(|counter| counter.load(Relaxed));
+        Tally { gaps, outside, negative }
+    }
+}
