@@ -1,0 +1,47 @@
+"""Times KDEpy's FFTKDE at fitting rows and then scoring each by linear interpolation.
+
+usage: fftkde.py FILE COLUMNS GRID
+
+FILE holds each column and then the true density, as little-endian doubles. The peer is given its
+best bandwidth, found beforehand against the truth and not timed.
+"""
+
+import json
+import sys
+import timeit
+
+import numpy as np
+from KDEpy import FFTKDE
+from numpy.typing import NDArray
+from scipy.ndimage import map_coordinates
+
+Array = NDArray[np.float64]
+
+
+def fit_and_score(rows: Array, bandwidth: float, grid: int) -> Array:
+    columns = rows.shape[1]
+    points, values = FFTKDE(bw=bandwidth).fit(rows).evaluate(grid)
+    low, high = points[0], points[-1]
+    places = ((rows - low) * ((grid - 1) / (high - low))).T
+    # On an even grid this is quicker than numpy's interp and scipy's RegularGridInterpolator.
+    scores: Array = map_coordinates(values.reshape([grid] * columns), places, order=1)
+    return scores
+
+
+def main(path: str, columns: int, grid: int) -> None:
+    data = np.fromfile(path, dtype="<f8").reshape(columns + 1, -1)
+    spreads = data[:-1].std(axis=1)
+    rows, truth = np.ascontiguousarray(data[:-1].T / spreads), data[-1] * spreads.prod()
+
+    def error(bandwidth: float) -> float:
+        miss = fit_and_score(rows, bandwidth, grid) - truth
+        return float(np.linalg.norm(miss) / np.linalg.norm(truth))
+
+    scott = len(rows) ** (-1 / (columns + 4))
+    least, bandwidth = min((error(scott * 2**k), scott * 2**k) for k in np.arange(-2.5, 1, 0.5))
+    times = timeit.repeat(lambda: fit_and_score(rows, bandwidth, grid), number=1, repeat=7)
+    print(json.dumps({"seconds": min(times), "error": least}))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3]))
