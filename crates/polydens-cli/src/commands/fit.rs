@@ -1,0 +1,64 @@
+//! `fit`: a model from rows, from known moments or from sketches.
+
+use anyhow::{Context, Result};
+use polydens::{Method, Options};
+
+use super::shape::Shape;
+use super::{known_moments, sketch};
+use crate::dataset::Dataset;
+use crate::input::Input;
+use crate::messages::say;
+use crate::output::Destination;
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("evidence").required(true))]
+pub struct Fit {
+    /// The table to fit
+    #[arg(group = "evidence")]
+    data: Option<Input>,
+
+    /// Fit known raw moments: a table of each column's power, and then `value`
+    #[arg(long, value_name = "FILE", group = "evidence")]
+    moments: Option<Input>,
+
+    /// Fit a sketch, or the sum of several; repeatable
+    #[arg(long, value_name = "FILE", group = "evidence")]
+    sketch: Vec<Input>,
+
+    /// The estimator
+    #[arg(long, default_value_t)]
+    method: Method,
+
+    #[command(flatten)]
+    shape: Shape,
+
+    /// Choose the order on B random halvings of the rows, with standard errors
+    #[arg(long, value_name = "B")]
+    splits: Option<usize>,
+
+    /// Keep the plain series, although its density may be negative in places
+    #[arg(long)]
+    signed: bool,
+
+    #[command(flatten)]
+    destination: Destination,
+}
+
+impl Fit {
+    pub fn run(self) -> Result<()> {
+        let output =
+            self.destination.open(self.data.iter().chain(&self.moments).chain(&self.sketch))?;
+        let Self { method, splits, signed, .. } = self;
+        let options = Options { method, splits, signed, ..self.shape.into_options() };
+        let model = if let Some(data) = self.data {
+            polydens::fit(&Dataset::to_model(&data, &options)?, &options).context(data)?
+        } else if let Some(moments) = self.moments {
+            polydens::fit_moments(&known_moments::read(&moments)?, &options).context(moments)?
+        } else {
+            polydens::fit_sketch(&sketch::sum(&self.sketch)?, &options)?
+        };
+
+        say(model.info());
+        output.finish_with_file(&model.to_json())
+    }
+}

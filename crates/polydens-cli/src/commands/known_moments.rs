@@ -1,0 +1,38 @@
+//! The file of `fit --moments`: on each row, a power for every column and the moment's `value`.
+
+use anyhow::{Context, Result};
+use polydens::KnownMoments;
+
+use crate::input::Input;
+use crate::table::Rows;
+
+const VALUE: &str = "value";
+
+pub fn read(input: &Input) -> Result<KnownMoments> {
+    parse(input.rows()?).context(input.clone())
+}
+
+fn parse(mut rows: Rows<'_>) -> Result<KnownMoments> {
+    rows.layout_mut().match_spellings(&[VALUE.into()]);
+    let value_position = rows.layout().position(VALUE)?;
+    let names = rows.layout().names().map(String::from).enumerate();
+    let variables: Vec<_> =
+        names.filter(|(position, name)| *position != value_position && !name.is_empty()).collect();
+
+    let mut moments = Vec::new();
+    while rows.advance()? {
+        if rows.current().is_empty_from(0) {
+            continue;
+        }
+        let power = |(position, name): &(usize, String)| {
+            let (line, text) = (rows.current().line(), rows.plain_text(*position));
+            text.strip_suffix(".0").unwrap_or(&text).parse().ok().with_context(|| {
+                format!("line {line}, column {name:?}: {text:?} is not a power such as 0, 1 or 2")
+            })
+        };
+        let powers = variables.iter().map(power).collect::<Result<Vec<usize>>>()?;
+        // The value stays text, because the library reads `3/8` and `0.1` exactly.
+        moments.push((powers, rows.plain_text(value_position)));
+    }
+    Ok(KnownMoments::parse(variables.into_iter().map(|(_, name)| name).collect(), moments)?)
+}

@@ -1,0 +1,97 @@
+//! The commands, each with its arguments.
+
+mod fit;
+mod info;
+mod known_moments;
+mod per_row;
+mod points;
+mod question;
+mod sample;
+mod score;
+mod shape;
+mod sketch;
+
+use anyhow::Result;
+use polydens::Query;
+
+macro_rules! examples {
+    ($($call:literal),+) => { concat!("Example:", $("\n  polydens ", $call),+) };
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Fit a model to a table, to known moments or to sketches
+    #[command(after_help = examples!(
+        "fit penguins.csv --drop year -o penguins.json",
+        "fit --moments moments.csv --bounds x=0:1 -o model.json"
+    ))]
+    Fit(fit::Fit),
+
+    /// Describe a model: its method, columns, terms and diagnostics
+    #[command(after_help = examples!("info penguins.json"))]
+    Info(info::Info),
+
+    /// The log density of each row
+    #[command(after_help = examples!("logpdf penguins.json penguins.csv --append"))]
+    Logpdf(per_row::Pointwise),
+
+    /// The density of each row
+    #[command(after_help = examples!("pdf penguins.json penguins.csv --of body_mass_g"))]
+    Pdf(per_row::Pointwise),
+
+    /// The probability of values at or below each row's
+    #[command(after_help = examples!(
+        "cdf penguins.json penguins.csv --of body_mass_g --given flipper_length_mm"
+    ))]
+    Cdf(per_row::Pointwise),
+
+    /// The mean log density of a table, as one number
+    #[command(after_help = examples!("score penguins.json penguins.csv"))]
+    Score(score::Score),
+
+    /// Quantiles of one column
+    #[command(after_help = examples!(
+        "quantile penguins.json --of body_mass_g --given flipper_length_mm=210 --p 0.05,0.5,0.95"
+    ))]
+    Quantile(per_row::Quantile),
+
+    /// The mean, sd, median, mode and 90% highest-density region of one column
+    #[command(after_help = examples!("summary penguins.json penguins.csv --of body_mass_g"))]
+    Summary(per_row::Summary),
+
+    /// Draw new rows
+    #[command(after_help = examples!("sample penguins.json -n 1000 --given body_mass_g=5000"))]
+    Sample(sample::Sample),
+
+    /// Reduce a table to sums that can be merged and fitted
+    #[command(after_help = examples!(
+        "sketch north.csv -o north.json",
+        "sketch south.csv --like north.json -o south.json"
+    ))]
+    Sketch(sketch::MakeSketch),
+
+    /// Add sketches together
+    #[command(after_help = examples!(
+        "merge north.json south.json -o both.json",
+        "fit --sketch both.json -o model.json"
+    ))]
+    Merge(sketch::Merge),
+}
+
+impl Command {
+    pub fn run(self) -> Result<()> {
+        match self {
+            Self::Fit(command) => command.run(),
+            Self::Info(command) => command.run(),
+            Self::Logpdf(command) => command.run("logpdf", Query::log_pdf),
+            Self::Pdf(command) => command.run("pdf", Query::pdf),
+            Self::Cdf(command) => command.run("cdf", Query::cdf),
+            Self::Score(command) => command.run(),
+            Self::Quantile(command) => command.run(),
+            Self::Summary(command) => command.run(),
+            Self::Sample(command) => command.run(),
+            Self::Sketch(command) => command.run(),
+            Self::Merge(command) => command.run(),
+        }
+    }
+}

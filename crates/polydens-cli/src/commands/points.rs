@@ -1,0 +1,95 @@
+//! The POINTS of a query, streamed in batches, and the table of answers that goes with them.
+
+use anyhow::{Context, Result, bail};
+use polydens::{BATCH_ROWS, Model, Query};
+
+use super::question::Question;
+use crate::input::Input;
+use crate::messages::WrongCall;
+use crate::output::{Destination, Output};
+use crate::table::{Batch, Rows};
+use crate::writer::TableWriter;
+
+/// How the answers are delivered.
+#[derive(clap::Args)]
+pub struct Delivery {
+    /// Keep the columns of POINTS, to the left of the answers
+    #[arg(long, requires = "points")]
+    pub append: bool,
+
+    #[command(flatten)]
+    destination: Destination,
+}
+
+/// An open query table, or the lack of one, which is answered as a single row.
+pub struct Points {
+    table: Option<(Input, Rows<'static>)>,
+    append: bool,
+    output: Output,
+}
+
+impl Points {
+    /// Loads the model, and opens the table and the output.
+    pub fn open(
+        question: &Question,
+        input: Option<Input>,
+        delivery: &Delivery,
+    ) -> Result<(Model, Self)> {
+        let model = question.load_model(input.as_ref())?;
+        let append = delivery.append;
+        let lost_if_replaced = input.iter().filter(|_| !append).chain([&question.model]);
+        let output = delivery.destination.open(lost_if_replaced)?;
+        let open = |input: Input| {
+            let mut rows = input.rows()?;
+            rows.layout_mut().match_spellings(model.columns());
+            anyhow::Ok((input, rows))
+        };
+        let table = input.map(open).transpose()?;
+        Ok((model, Self { table, append, output }))
+    }
+
+    /// The query of a command that, unless told otherwise, conditions on what the table has.
+    pub fn conditional_query(&self, question: &Question, model: &Model) -> Result<Query> {
+        match &self.table {
+            Some((_, rows)) => {
+                question.query_given_present(model, |name| rows.layout().has_column(name))
+            }
+            None => question.query(model),
+        }
+    }
+
+    /// Reads the columns `asked`, and has `answer` write the rows of `answers` for each batch.
+    pub fn answer(
+        self,
+        asked: &[&str],
+        answers: &[impl AsRef<str>],
+        mut answer: impl FnMut(&Batch, &mut TableWriter) -> Result<()>,
+    ) -> Result<()> {
+        let Some((input, mut rows)) = self.table else {
+            if let Some(name) = asked.first() {
+                bail!(WrongCall(format!(
+                    "--given {name} needs a POINTS table, or a value: {name}=VALUE"
+                )));
+            }
+            let mut writer = TableWriter::new(self.output, Vec::new(), answers);
+            answer(&Batch::of_one_blank_row(), &mut writer)?;
+            return writer.finish();
+        };
+
+        let mut batch = Batch::of(rows.layout(), asked).context(input.clone())?;
+        let mut kept = Vec::new();
+        if self.append {
+            batch = batch.keeping_cells();
+            kept.extend(rows.layout().names().map(String::from));
+        }
+        let mut writer = TableWriter::new(self.output, kept, answers);
+        // An empty table is put to the model too, so that a wrong question is still refused.
+        loop {
+            rows.read(&mut batch, BATCH_ROWS).context(input.clone())?;
+            answer(&batch, &mut writer)?;
+            if batch.len() < BATCH_ROWS {
+                return writer.finish();
+            }
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! `sample`: new rows from a model.
+
+use anyhow::{Context, Result};
+
+use super::points::{Delivery, Points};
+use super::question::{Question, report_tally};
+use crate::dataset::as_table;
+use crate::input::Input;
+
+#[derive(clap::Args)]
+pub struct Sample {
+    #[command(flatten)]
+    question: Question,
+
+    /// Rows to condition on, one at a time
+    points: Option<Input>,
+
+    /// How many rows to draw; with POINTS, how many for each of its rows
+    #[arg(short = 'n', long = "rows", value_name = "N")]
+    per_point: usize,
+
+    /// The same seed gives the same rows
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+
+    #[command(flatten)]
+    delivery: Delivery,
+}
+
+impl Sample {
+    pub fn run(self) -> Result<()> {
+        let (model, points) = Points::open(&self.question, self.points, &self.delivery)?;
+        let query = points.conditional_query(&self.question, &model)?;
+        let given = query.point_columns();
+        let mut names = query.drawn_columns();
+        if self.delivery.append {
+            // The given columns are already there, as they came.
+            names.retain(|name| !given.contains(name));
+        }
+
+        let mut drawn = 0;
+        points.answer(&given, &names, |batch, writer| {
+            let conditions = as_table(batch)?;
+            let mut drawn_in_batch = 0;
+            for draws in query.draws(&conditions, self.per_point, self.seed)?.starting_at(drawn) {
+                let columns: Option<Vec<_>> = names.iter().map(|name| draws.column(name)).collect();
+                let columns = columns.context("the model did not draw every column")?;
+                writer.write_rows(draws.len(), |row, line| {
+                    line.texts(batch.cells((drawn_in_batch + row) / self.per_point))?;
+                    columns.iter().try_for_each(|column| line.number(column[row]))
+                })?;
+                drawn_in_batch += draws.len();
+            }
+            drawn += drawn_in_batch as u64;
+            Ok(())
+        })?;
+        report_tally(&query);
+        Ok(())
+    }
+}

@@ -1,0 +1,127 @@
+//! Where results go. A file is replaced only once the command has succeeded.
+
+use std::fmt::Display;
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tempfile::NamedTempFile;
+
+use crate::input::Input;
+use crate::messages::{WrongCall, note};
+
+/// These name a stream that is already open, even when the shell has led it to a regular file.
+const OPEN_STREAMS: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+
+/// The `-o` option.
+#[derive(clap::Args)]
+pub struct Destination {
+    /// Write to FILE instead of standard output
+    #[arg(short, long, value_name = "FILE", display_order = 99)]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    /// Opens the destination, which must not be one of the `precious` inputs.
+    ///
+    /// Call this before long work, so that a path that cannot be written fails at once.
+    pub fn open<'a>(&self, precious: impl IntoIterator<Item = &'a Input>) -> Result<Output> {
+        let Some(path) = self.output.as_deref().filter(|&path| path != Path::new("-")) else {
+            return Ok(Output { name: "standard output".into(), sink: Sink::Standard });
+        };
+        let name = path.display().to_string();
+        let sink = Sink::at(path).with_context(|| format!("cannot write to {name}"))?;
+        if let Sink::Replacement { target, .. } = &sink
+            && precious.into_iter().any(|input| input.is_at(target))
+        {
+            bail!(WrongCall(format!(
+                "{name} is also an input, and would be lost; choose another -o"
+            )));
+        }
+        Ok(Output { name, sink })
+    }
+}
+
+/// An open destination. Dropped without [`Output::finish`], it leaves a file as it was.
+pub struct Output {
+    name: String,
+    sink: Sink,
+}
+
+enum Sink {
+    Standard,
+    /// A device or a pipe, which must be written in place.
+    Stream(File),
+    Replacement {
+        draft: NamedTempFile,
+        target: PathBuf,
+    },
+}
+
+impl Sink {
+    fn at(path: &Path) -> io::Result<Self> {
+        let existing = fs::metadata(path).ok();
+        if OPEN_STREAMS.iter().any(|stream| path.starts_with(stream))
+            || existing.as_ref().is_some_and(|existing| !existing.is_file())
+        {
+            return OpenOptions::new().append(true).open(path).map(Self::Stream);
+        }
+        let permissions = existing.map(|existing| existing.permissions());
+        let target = match &permissions {
+            Some(permissions) if permissions.readonly() => {
+                return Err(io::ErrorKind::PermissionDenied.into());
+            }
+            // Through a link, it is the file linked to that is replaced.
+            Some(_) => path.canonicalize()?,
+            None => std::path::absolute(path)?,
+        };
+        let folder = target.parent().unwrap_or(&target);
+        // Made as an ordinary file, since a temporary one is readable only by its owner.
+        let create = |path: &Path| File::create_new(path);
+        let draft = tempfile::Builder::new().prefix(".polydens-").make_in(folder, create)?;
+        if let Some(permissions) = permissions {
+            draft.as_file().set_permissions(permissions)?;
+        }
+        Ok(Self::Replacement { draft, target })
+    }
+}
+
+impl Output {
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        let written = match &mut self.sink {
+            Sink::Standard => io::stdout().write_all(bytes),
+            Sink::Stream(file) => file.write_all(bytes),
+            Sink::Replacement { draft, .. } => draft.as_file_mut().write_all(bytes),
+        };
+        written.with_context(|| format!("cannot write to {}", self.name))
+    }
+
+    /// Writes `text` and a line end as the whole result.
+    pub fn finish_with(mut self, text: impl Display) -> Result<()> {
+        self.write(format!("{}\n", text.to_string().trim_end()).as_bytes())?;
+        self.finish()
+    }
+
+    /// Writes a model or a sketch as the whole result, unless it would only flood a terminal.
+    pub fn finish_with_file(self, json: &str) -> Result<()> {
+        if matches!(self.sink, Sink::Standard) && io::stdout().is_terminal() {
+            note("nothing is saved; to keep this, add -o FILE");
+            return Ok(());
+        }
+        self.finish_with(json)
+    }
+
+    /// Puts the result in its place.
+    pub fn finish(self) -> Result<()> {
+        let finished = match self.sink {
+            Sink::Standard => io::stdout().flush(),
+            Sink::Stream(_) => Ok(()),
+            Sink::Replacement { draft, target } => draft
+                .as_file()
+                .sync_all()
+                .and_then(|()| draft.persist(target).map(drop).map_err(Into::into)),
+        };
+        finished.with_context(|| format!("cannot write to {}", self.name))
+    }
+}

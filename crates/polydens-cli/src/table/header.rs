@@ -1,0 +1,119 @@
+//! Which line of a file names the columns.
+
+use super::cell::Cell;
+use super::records::Record;
+
+/// Where a table starts, as an index into the first records of its file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Start {
+    Header(usize),
+    FirstRow(usize),
+}
+
+impl Start {
+    /// Looks past any title for the header. Returns `None` if no record holds anything.
+    pub fn find(records: &[Record]) -> Option<Self> {
+        let filled: Vec<_> = records.iter().filter(|record| !record.is_empty_from(0)).collect();
+        let body = Body::of(&filled[filled.len() / 2..]);
+        if let Some(header) = full_header(records, &body) {
+            return Some(Self::Header(header));
+        }
+        let first_filled = records.iter().position(|record| !record.is_empty_from(0))?;
+        let first = (first_filled..records.len())
+            .find(|&index| !records[index].is_empty_from(0) && !is_comment(&records[index]))
+            .unwrap_or(first_filled);
+        let record = &records[first];
+        let is_row = body.could_include(record) && !numbers_the_columns(record);
+        Some(if is_row { Self::FirstRow(first) } else { Self::Header(first) })
+    }
+}
+
+/// The line above the rows that has a word over each column.
+///
+/// A title over a narrow table has that too, so a later line wins if a blank one sets it off.
+/// Otherwise the first wins, and a word below it is reported, never taken for a name.
+fn full_header(records: &[Record], body: &Body) -> Option<usize> {
+    let mut header = None;
+    let mut set_off = true;
+    for (index, record) in records.iter().enumerate() {
+        if record.is_empty_from(0) {
+            set_off = body.has_numbers() || header.is_none();
+        } else if body.could_include(record) {
+            break;
+        } else if set_off && body.is_named_by(record) {
+            header = Some(index);
+            set_off = is_comment(record);
+        }
+    }
+    header
+}
+
+fn is_comment(record: &Record) -> bool {
+    record.cell(0).starts_with(b"# ")
+}
+
+/// Whether the record is `0,1,2,…`, which is what pandas writes over columns without names.
+fn numbers_the_columns(record: &Record) -> bool {
+    let names = record.cells().skip(usize::from(record.cell(0).is_empty()));
+    names.enumerate().all(|(position, name)| name == position.to_string().as_bytes())
+}
+
+/// What each column mostly holds, in rows far enough down to be past any title.
+struct Body(Vec<Content>);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Content {
+    Nothing,
+    Numbers,
+    Words,
+}
+
+impl Content {
+    fn of<'a>(cells: impl IntoIterator<Item = &'a [u8]>) -> Self {
+        let (mut numbers, mut words) = (0, 0);
+        for cell in cells {
+            match Cell::read(cell, None) {
+                Cell::Number(_) | Cell::Ambiguous => numbers += 1,
+                Cell::Word => words += 1,
+                Cell::Gap => {}
+            }
+        }
+        match (numbers, words) {
+            (0, 0) => Self::Nothing,
+            _ if numbers >= words => Self::Numbers,
+            _ => Self::Words,
+        }
+    }
+}
+
+impl Body {
+    fn of(rows: &[&Record]) -> Self {
+        let width = rows.iter().map(|row| row.len()).max().unwrap_or(0);
+        let content = |position| Content::of(rows.iter().map(|row| row.cell(position)));
+        Self((0..width).map(content).collect())
+    }
+
+    fn has_numbers(&self) -> bool {
+        self.0.contains(&Content::Numbers)
+    }
+
+    /// Whether `record` has numbers, and no words, where the rows have numbers.
+    fn could_include(&self, record: &Record) -> bool {
+        let over_numbers = || {
+            let cells = record.cells().zip(&self.0);
+            cells.filter(|(_, column)| **column == Content::Numbers).map(|(c, _)| Content::of([c]))
+        };
+        over_numbers().any(|cell| cell == Content::Numbers)
+            && over_numbers().all(|cell| cell != Content::Words)
+    }
+
+    /// Whether `record` has a word over each column in use. An index may go without.
+    fn is_named_by(&self, record: &Record) -> bool {
+        self.0.iter().enumerate().all(|(position, &column)| {
+            let name = record.cell(position);
+            column == Content::Nothing
+                || Content::of([name]) == Content::Words
+                || position == 0 && name.trim_ascii().is_empty()
+        })
+    }
+}

@@ -1,0 +1,71 @@
+//! A table gives the same result however it was saved.
+
+use crate::harness::{Folder, PENGUINS, assert_near};
+
+const FIT: &str = "fit penguins.csv --drop year --order 2";
+
+fn each_line(change: impl Fn(usize, &str) -> String) -> String {
+    PENGUINS.lines().enumerate().map(|(index, line)| change(index, line) + "\n").collect()
+}
+
+fn forms() -> Vec<(&'static str, Vec<u8>)> {
+    let index = |line: usize| line.checked_sub(1).map(|row| row.to_string()).unwrap_or_default();
+    let texts = [
+        ("byte-order mark", format!("\u{feff}{PENGUINS}")),
+        ("CRLF", PENGUINS.replace('\n', "\r\n")),
+        ("CR", PENGUINS.replace('\n', "\r")),
+        ("tabs", PENGUINS.replace(',', "\t")),
+        ("decimal commas", PENGUINS.replace(',', ";").replace('.', ",")),
+        ("padding", PENGUINS.replace(',', " , ")),
+        ("blank lines", PENGUINS.replace('\n', "\n\n")),
+        ("empty cells", PENGUINS.replace("NA", "")),
+        ("title", format!("Palmer penguins,,,,,,,\n,,,,,,,\n{PENGUINS}")),
+        ("quotes", each_line(|_, line| format!("\"{}\"", line.replace(',', "\",\"")))),
+        ("index", each_line(|number, line| format!("{},{line}", index(number)))),
+    ];
+    let utf16 = format!("\u{feff}{PENGUINS}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    texts.into_iter().map(|(form, text)| (form, text.into())).chain([("UTF-16", utf16)]).collect()
+}
+
+#[test]
+fn every_form_gives_the_same_model_and_answers() {
+    let folder = Folder::new();
+    folder.write("model.json", folder.run(FIT).stdout);
+    let results = || [FIT, "logpdf model.json penguins.csv"].map(|call| folder.run(call).stdout);
+    let clean = results();
+    for (form, bytes) in forms() {
+        folder.write("penguins.csv", bytes);
+        assert!(results() == clean, "{form}");
+    }
+}
+
+#[test]
+fn a_table_without_a_header_loses_no_row() {
+    let folder = Folder::with_model();
+    folder.write("bare.csv", folder.read("pairs.csv").split_once('\n').unwrap().1);
+    let fit = folder.run("fit bare.csv --order 3 -o bare.json");
+    assert!(fit.stderr.contains("no header"), "{}", fit.stderr);
+    let named = folder.run("pdf model.json pairs.csv").stdout;
+    assert_eq!(folder.run("pdf bare.json bare.csv").stdout, named);
+}
+
+#[test]
+fn columns_are_found_by_name() {
+    let folder = Folder::with_model();
+    let pdf = |points| folder.pipe(points, "pdf model.json -").stdout;
+    assert_eq!(pdf("note,Y,X\nfine,0.4,0.2\n"), pdf("x,y\n0.2,0.4\n"));
+}
+
+#[test]
+fn a_row_of_gaps_is_answered() {
+    let folder = Folder::with_model();
+    let two = folder.pipe("x,y\n,\n0.5,\n,\n", "pdf model.json -").numbers("pdf");
+    let one = folder.pipe("x\n\n0.5\n\"\"\n", "pdf model.json - --of x").numbers("pdf");
+    for densities in [&one, &two] {
+        assert_eq!(densities.len(), 3);
+        assert_near(densities[0], 1.0, 1e-12);
+        assert_near(densities[2], 1.0, 1e-12);
+    }
+    assert_near(one[1], two[1], 1e-12);
+    assert_eq!(folder.pipe("x,y\n", "pdf model.json - --append").stdout, "x,y,pdf\n");
+}

@@ -1,0 +1,13 @@
+//! End-to-end tests, which drive the built command as a user does.
+//!
+//! They are a test target of `polydens-cli`, so that Cargo rebuilds the command before each run.
+
+mod file_forms;
+mod harness;
+mod known_moments;
+mod manual;
+mod output_files;
+mod penguins;
+mod refusals;
+mod sketches;
+mod streaming;
