@@ -1,6 +1,7 @@
 //! `cargo xtask`: the project's benchmarks, studies and generated files.
 
 mod bench;
+mod plot;
 mod python;
 
 use std::path::Path;
