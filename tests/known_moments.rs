@@ -21,7 +21,7 @@ fn as_fractions() -> Folder {
 #[test]
 fn the_signed_series_has_its_exact_values() {
     let with_decimal_commas = dirichlet("x;y;Value", |i, j, above, below| {
-        format!("{i};{j};{}", f64::from(above) / f64::from(below)).replace('.', ",")
+        format!("{i}.0;{j};{}", f64::from(above) / f64::from(below)).replace('.', ",")
     });
     for folder in [as_fractions(), with_decimal_commas] {
         folder.run(&format!("{FIT} --method moments --signed"));

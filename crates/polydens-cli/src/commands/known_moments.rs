@@ -26,7 +26,7 @@ fn parse(mut rows: Rows<'_>) -> Result<KnownMoments> {
         }
         let power = |(position, name): &(usize, String)| {
             let (line, text) = (rows.current().line(), rows.plain_text(*position));
-            text.strip_suffix(".0").unwrap_or(&text).parse().ok().with_context(|| {
+            whole_number(&text).with_context(|| {
                 format!("line {line}, column {name:?}: {text:?} is not a power such as 0, 1 or 2")
             })
         };
@@ -35,4 +35,10 @@ fn parse(mut rows: Rows<'_>) -> Result<KnownMoments> {
         moments.push((powers, rows.plain_text(value_position)));
     }
     Ok(KnownMoments::parse(variables.into_iter().map(|(_, name)| name).collect(), moments)?)
+}
+
+/// Reads `2`, and also the `2.0` or `2e0` of a program that has only floats.
+fn whole_number(text: &str) -> Option<usize> {
+    let number: f64 = text.parse().ok()?;
+    (number >= 0.0 && number.fract() == 0.0).then_some(number as usize)
 }

@@ -17,7 +17,10 @@ pub enum TableError {
     OpenQuote { line: u64 },
     #[error("line {line}: the row is longer than {megabytes} MB; is a quote left open?")]
     LongRow { line: u64, megabytes: usize },
-    #[error("line {line}, which starts with {start:?}: found {found} cell(s), expected {expected}")]
+    #[error(
+        "line {line}, which starts with {start:?}: found {found} cell(s), expected {expected}{}",
+        if found > expected { "; a cell that holds the separator needs quotes" } else { "" }
+    )]
     Ragged { line: u64, start: String, found: usize, expected: usize },
     #[error("line {line}, column {column:?}: {text:?} is not a number")]
     NotANumber { line: u64, column: String, text: String },

@@ -7,6 +7,8 @@ use super::records::Record;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
     Header(usize),
+    /// A header such as `0,1,2` or `2019,2020`, which might have been a row.
+    NumberedHeader(usize),
     FirstRow(usize),
 }
 
@@ -22,9 +24,11 @@ impl Start {
         let first = (first_filled..records.len())
             .find(|&index| !records[index].is_empty_from(0) && !is_comment(&records[index]))
             .unwrap_or(first_filled);
-        let record = &records[first];
-        let is_row = body.could_include(record) && !numbers_the_columns(record);
-        Some(if is_row { Self::FirstRow(first) } else { Self::Header(first) })
+        Some(match &records[first] {
+            record if !body.could_include(record) => Self::Header(first),
+            record if counts_the_columns(record) => Self::NumberedHeader(first),
+            _ => Self::FirstRow(first),
+        })
     }
 }
 
@@ -48,14 +52,22 @@ fn full_header(records: &[Record], body: &Body) -> Option<usize> {
     header
 }
 
+/// A remark, a spreadsheet's hint or the fence of a code block.
 fn is_comment(record: &Record) -> bool {
-    record.cell(0).starts_with(b"# ")
+    ["# ", "sep=", "```"].iter().any(|opening| record.cell(0).starts_with(opening.as_bytes()))
 }
 
-/// Whether the record is `0,1,2,…`, which is what pandas writes over columns without names.
-fn numbers_the_columns(record: &Record) -> bool {
-    let names = record.cells().skip(usize::from(record.cell(0).is_empty()));
-    names.enumerate().all(|(position, name)| name == position.to_string().as_bytes())
+/// Whether the numbers in `record` count up from 0, as pandas names columns, or count years.
+fn counts_the_columns(record: &Record) -> bool {
+    let is_number = |cell: &&[u8]| Content::of([*cell]) == Content::Numbers;
+    let whole = |cell: &[u8]| str::from_utf8(cell).ok()?.trim().parse::<u32>().ok();
+    let numbers: Option<Vec<_>> = record.cells().filter(is_number).map(whole).collect();
+    match numbers.as_deref() {
+        Some(numbers @ ([0, ..] | [1800..=2200, _, ..])) => {
+            numbers.iter().zip(numbers[0]..).all(|(&number, expected)| number == expected)
+        }
+        _ => false,
+    }
 }
 
 /// What each column mostly holds, in rows far enough down to be past any title.

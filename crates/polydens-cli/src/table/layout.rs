@@ -42,7 +42,7 @@ impl Layout {
         let dialect = Dialect::of(head);
         let records = sample(dialect, head)?;
         let start = Start::find(&records).ok_or(TableError::Empty)?;
-        let (Start::Header(top) | Start::FirstRow(top)) = start;
+        let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
         let first = &records[top];
         if first.cells().flatten().any(|byte| matches!(byte, 0..=8)) {
             return Err(TableError::NotText);
@@ -55,6 +55,10 @@ impl Layout {
         }
         let (names, records_above) = match start {
             Start::Header(_) => (names_in(first), top + 1),
+            Start::NumberedHeader(_) => {
+                notices.push(format!("line {} is taken as the header, not as a row", first.line()));
+                (names_in(first), top + 1)
+            }
             // `1,5;2,5` splits as evenly on its commas as on its semicolon.
             Start::FirstRow(_) if first.cells().flatten().any(|byte| b";\t".contains(byte)) => {
                 return Err(TableError::UnclearSeparator);
@@ -96,7 +100,7 @@ impl Layout {
 
     /// Lets `Body Mass` stand for `body_mass`, where the file has no closer match.
     pub fn match_spellings(&mut self, known: &[String]) {
-        let folded = |name: &str| name.to_lowercase().replace(' ', "_");
+        let folded = |name: &str| name.to_uppercase().replace(' ', "_");
         let lacking: Vec<_> = known.iter().filter(|name| !self.has_column(name)).collect();
         for column in self.columns.iter_mut().filter(|column| !known.contains(&column.name)) {
             let mut alike = lacking.iter().filter(|name| folded(name) == folded(&column.name));

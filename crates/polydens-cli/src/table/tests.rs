@@ -64,6 +64,14 @@ fn a_first_line_of_numbers_is_a_row_unless_it_counts_the_columns() {
     assert_eq!(read("1,2\n3,4\n", &["column2"]).unwrap(), "[[2.0, 4.0]]");
     assert_eq!(read("a,2\nb,4\n", &["column2"]).unwrap(), "[[2.0, 4.0]]");
     assert_eq!(read("0,1\n3,4\n", &["1"]).unwrap(), "[[4.0]]");
+    assert_eq!(read("land,2019,2020\nPeru,3,4\n", &["2020"]).unwrap(), "[[4.0]]");
+}
+
+#[test]
+fn a_title_is_skipped_above_a_single_column_too() {
+    for title in ["Masses\n\n", "# Masses\n", "sep=,\n"] {
+        assert_eq!(read(format!("{title}x\n1\n2\n"), &["x"]).unwrap(), "[[1.0, 2.0]]");
+    }
 }
 
 #[test]
@@ -106,7 +114,7 @@ fn faults_are_named_with_their_line() {
 
 #[test]
 fn a_known_name_matches_another_spelling_only_when_that_is_safe() {
-    let mut rows = Rows::open(&b"Body Mass,x\n1,2\n"[..]).unwrap();
+    let mut rows = Rows::open(&b"BODY Mass,x\n1,2\n"[..]).unwrap();
     rows.layout_mut().match_spellings(&["body_mass".into(), "x".into(), "X".into()]);
     assert_eq!(rows.layout().position("body_mass").unwrap(), 0);
     assert!(!rows.layout().has_column("X"));
