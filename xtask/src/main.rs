@@ -3,6 +3,7 @@
 mod bench;
 mod plot;
 mod python;
+mod study;
 
 use std::path::Path;
 
@@ -13,6 +14,8 @@ use clap::Parser;
 enum Task {
     /// Time polydens and its peers on the same input, and print the ratios
     Bench(bench::Arguments),
+    /// Rerun the moment paper's examples and simulation, and rewrite their docs page
+    Study,
 }
 
 /// The top of the workspace.
@@ -23,5 +26,6 @@ fn root() -> &'static Path {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(arguments) => bench::run(&arguments),
+        Task::Study => study::run(),
     }
 }

@@ -39,7 +39,7 @@ pub struct Chart {
     labels: [String; 2],
     logs: [bool; 2],
     ranges: [Option<Range<f64>>; 2],
-    legend_left: bool,
+    legend: Option<SeriesLabelPosition>,
     layers: Vec<Layer>,
 }
 
@@ -74,7 +74,13 @@ impl Chart {
 
     /// Moves the legend from the upper right to the upper left.
     pub fn legend_left(mut self) -> Self {
-        self.legend_left = true;
+        self.legend = Some(SeriesLabelPosition::UpperLeft);
+        self
+    }
+
+    /// Moves the legend from the upper right to the lower right.
+    pub fn legend_low(mut self) -> Self {
+        self.legend = Some(SeriesLabelPosition::LowerRight);
         self
     }
 
@@ -161,10 +167,9 @@ impl Chart {
             }
         }
         if self.layers.iter().any(|layer| !layer.label.is_empty()) {
-            use SeriesLabelPosition::{UpperLeft, UpperRight};
             chart
                 .configure_series_labels()
-                .position(if self.legend_left { UpperLeft } else { UpperRight })
+                .position(self.legend.clone().unwrap_or(SeriesLabelPosition::UpperRight))
                 .label_font((FONT, 14 * UNIT))
                 .legend_area_size(20 * UNIT)
                 .margin(5 * UNIT)
