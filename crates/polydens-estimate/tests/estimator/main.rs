@@ -1,0 +1,5 @@
+//! The estimator's fast sums and closed forms, each against a slow and obvious twin.
+
+mod cases;
+mod orders;
+mod sums;

@@ -1,0 +1,81 @@
+//! Awkward but legitimate tables still give true distributions.
+
+use polydens::{Model, Options, Table, fit};
+use rand_distr::{Cauchy, LogNormal, Pareto, StandardNormal};
+
+use crate::cases::{column, draw, options, shops};
+use crate::checks::{assert_close, assert_draws_follow};
+
+const LEVELS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
+
+#[track_caller]
+fn sound_fit(rows: &Table<'_>, options: &Options) -> Model {
+    let model = fit(rows, options).unwrap();
+    assert!(model.log_pdf(rows).unwrap().iter().all(|log| log.is_finite()));
+    assert!(model.query().cdf(rows).unwrap().iter().all(|p| (0.0..=1.0).contains(p)));
+    assert_draws_follow(&model);
+    model
+}
+
+/// The model's quantiles are those of `values`, to within 0.03 in probability.
+#[track_caller]
+fn assert_bulk_is_resolved(mut values: Vec<f64>) {
+    let model = sound_fit(&column(&values), &Options::default());
+    values.sort_by(f64::total_cmp);
+    let quantiles = LEVELS.map(|p| values[(p * values.len() as f64) as usize]);
+    assert_close(&model.query().cdf(&column(&quantiles)).unwrap(), &LEVELS, 0.03);
+}
+
+#[test]
+fn one_wild_value_leaves_the_bulk_resolved() {
+    for wild in [1e3, -1e5, 1e12, 1e100, -1e300] {
+        println!("{wild:e}");
+        assert_bulk_is_resolved([draw(StandardNormal, 1000, 0), vec![wild]].concat());
+    }
+}
+
+#[test]
+fn heavy_tails_leave_the_bulk_resolved() {
+    assert_bulk_is_resolved(draw(Cauchy::new(0.0, 1.0).unwrap(), 2000, 0));
+    assert_bulk_is_resolved(draw(LogNormal::new(0.0, 3.0).unwrap(), 2000, 0));
+    assert_bulk_is_resolved(draw(Pareto::new(1.0, 0.5).unwrap(), 2000, 0));
+}
+
+#[test]
+fn tiny_tables_fit_on_every_reference() {
+    let named = [("share", "beta"), ("size", "gamma"), ("score", "normal")];
+    for rows in [2, 3, 5, 12] {
+        for options in [Options::default(), options(&[("share", "0:1")], &named)] {
+            println!("{rows} rows on {:?}", options.references);
+            sound_fit(&shops(rows), &options);
+        }
+    }
+}
+
+#[test]
+fn tied_values_fit() {
+    let noise = draw(StandardNormal, 1000, 0);
+    let ties: [fn(f64) -> f64; 4] = [f64::signum, f64::round, |x| x.max(0.0), |x| x.max(2.5)];
+    for tie in ties {
+        let values: Vec<f64> = noise.iter().copied().map(tie).collect();
+        sound_fit(&column(&values), &Options::default());
+    }
+}
+
+#[test]
+fn rows_on_the_bounds_fit() {
+    let values: Vec<f64> = draw(StandardNormal, 500, 0).iter().map(|x| x.clamp(0.0, 1.0)).collect();
+    for bounds in ["0:1", "0:", ":1"] {
+        sound_fit(&column(&values), &options(&[("x", bounds)], &[]));
+    }
+}
+
+#[test]
+fn a_column_that_is_a_function_of_another_keeps_the_relation() {
+    let x = draw(StandardNormal, 1000, 0);
+    let y = x.iter().map(|x| 3.0 - 2.0 * x).collect();
+    let model = sound_fit(&Table::new([("x", x), ("y", y)]).unwrap(), &Options::default());
+    let query = model.query().given_columns(["x"]).unwrap();
+    let medians = query.quantiles(&column(&[-1.0, 0.0, 1.0]), &[0.5]).unwrap();
+    assert_close(&medians[0], &[5.0, 3.0, 1.0], 0.1);
+}

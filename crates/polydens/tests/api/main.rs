@@ -1,0 +1,14 @@
+//! What a user of the crate can rely on, tested through its public interface alone.
+
+mod awkward;
+mod cases;
+mod checks;
+mod damage;
+mod files;
+mod fits;
+mod invariance;
+mod known;
+mod queries;
+mod refusals;
+mod sampler;
+mod sketches;
