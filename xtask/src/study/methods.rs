@@ -9,6 +9,7 @@ use super::page::Page;
 use super::sampling::ORDER;
 use super::truths::{NORMAL_GAMMA, OTHERS, Truth};
 use super::{kernel, mean_and_sd};
+use crate::plot::{Chart, GREY, Point};
 
 const PAPER_SAMPLES: u64 = 100;
 /// Each number of rows, and how many samples of it are drawn.
@@ -21,8 +22,7 @@ enum Method {
 
 pub fn study(page: &mut Page) -> Result<()> {
     page.table("methods", &["method", "mean N", "standard error"], &on_the_papers_density()?)?;
-    let heading = ["density", "columns", "rows", "kernel", "signed", "default", "default / kernel"];
-    page.table("densities", &heading, &on_other_densities()?)
+    on_other_densities(page)
 }
 
 fn on_the_papers_density() -> Result<Vec<Vec<String>>> {
@@ -46,24 +46,30 @@ fn on_the_papers_density() -> Result<Vec<Vec<String>>> {
     methods.iter().map(row).collect()
 }
 
-fn on_other_densities() -> Result<Vec<Vec<String>>> {
-    let mut table = Vec::new();
+fn on_other_densities(page: &mut Page) -> Result<()> {
+    let (mut table, mut charts) = (Vec::new(), Vec::new());
     for truth in OTHERS.map(Truth::new) {
+        let (name, columns) = (truth.shape.name, truth.shape.sides.len());
         let methods = [Method::Kernel, Method::signed(&truth), Method::series(truth.options())];
+        let mut curves: [Vec<Point>; 3] = Default::default();
         for (rows, samples) in SIZES {
-            let losses = methods.iter().map(|method| method.mean_loss(&truth, rows, samples));
-            let losses = losses.collect::<Result<Vec<_>>>()?;
-            let mut cells = vec![
-                truth.shape.name.into(),
-                truth.shape.sides.len().to_string(),
-                rows.to_string(),
-            ];
-            cells.extend(losses.iter().map(|(mean, error)| format!("{mean:.4} ± {error:.4}")));
-            cells.push(format!("{:.2}", losses[2].0 / losses[0].0));
+            let mut cells = vec![name.into(), columns.to_string(), rows.to_string()];
+            for (method, curve) in methods.iter().zip(&mut curves) {
+                let (mean, error) = method.mean_loss(&truth, rows, samples)?;
+                cells.push(format!("{mean:.4} ± {error:.4}"));
+                curve.push((rows as f64, mean));
+            }
             table.push(cells);
         }
+        let labels = if charts.is_empty() { ["kernel", "signed", "default"] } else { [""; 3] };
+        let mut chart = Chart::new(name, "rows", "mean N").log_x().log_y();
+        for ((label, curve), colour) in labels.into_iter().zip(curves).zip([GREY, 0, 1]) {
+            chart = chart.line(label, curve).colour(colour).marked();
+        }
+        charts.push(chart);
     }
-    Ok(table)
+    page.figure("other-densities", &charts, 3)?;
+    page.table("densities", &["density", "columns", "rows", "kernel", "signed", "default"], &table)
 }
 
 impl Method {
