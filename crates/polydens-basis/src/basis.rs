@@ -8,6 +8,9 @@ use crate::{Block, Reference, lanes};
 const TILE: usize = 64;
 
 /// The polynomials `P₀ … P_degree`, orthonormal under a reference density.
+///
+/// This is the plain recurrence, for inner loops at modest degrees. It trusts its caller with
+/// sizes. [`Polynomials`](crate::Polynomials) checks everything and keeps the last digit.
 #[derive(Clone, Debug)]
 pub struct Basis {
     /// `(αₙ, √βₙ)` for `n` up to `degree + 1`.
@@ -38,14 +41,18 @@ impl Basis {
 
     /// The polynomials of the density that `pair` describes.
     pub fn of_pair(pair: &Pearson<f64>, degree: usize) -> Self {
-        let recurrence: Vec<_> =
-            (0..degree + 2).map(|n| pair.recurrence(n)).map(|(a, b)| (a, b.sqrt())).collect();
+        Self::of_monic((0..degree + 2).map(|n| pair.recurrence(n)))
+    }
+
+    /// From `(αₙ, βₙ)` for `n` up to `degree + 1`.
+    pub(crate) fn of_monic(recurrence: impl Iterator<Item = (f64, f64)>) -> Self {
+        let recurrence: Vec<_> = recurrence.map(|(alpha, beta)| (alpha, beta.sqrt())).collect();
         let step = |n: usize| {
             let ((alpha, below), (_, above)) = (recurrence[n], recurrence[n + 1]);
             let back = if n == 0 { 0.0 } else { below / above };
             Step { slope: above.recip(), offset: -alpha / above, back }
         };
-        Self { steps: (0..=degree).map(step).collect(), recurrence }
+        Self { steps: (0..recurrence.len() - 1).map(step).collect(), recurrence }
     }
 
     /// The highest degree.
@@ -62,7 +69,7 @@ impl Basis {
     pub fn values(&self, x: f64) -> Vec<f64> {
         let mut block = Block::default();
         self.tabulate(&[x], &mut block);
-        block.matrix().row(0).iter().copied().collect()
+        (0..block.columns()).map(|n| block.column(n)[0]).collect()
     }
 
     /// Writes `Pₙ` at the points as column `n` of `out`.

@@ -1,6 +1,8 @@
 //! The buffer that every kernel works in.
 
+#[cfg(feature = "matrix")]
 use faer::linalg::matmul::matmul;
+#[cfg(feature = "matrix")]
 use faer::{Accum, MatMut, MatRef, Par};
 
 use crate::lanes;
@@ -99,17 +101,20 @@ impl Block {
     }
 
     /// The block as a matrix of rows by columns.
+    #[cfg(feature = "matrix")]
     pub fn matrix(&self) -> MatRef<'_, f64> {
         self.whole_lines().subrows(0, self.rows)
     }
 
     /// Becomes `block × matrix`, using as many of `block`'s columns as `matrix` has rows.
+    #[cfg(feature = "matrix")]
     pub fn set_product(&mut self, block: &Self, matrix: MatRef<'_, f64>) {
         self.reshape(block.rows, matrix.ncols());
         self.write_product(0, block, matrix);
     }
 
     /// Writes `block × matrix` over the columns from `first` on.
+    #[cfg(feature = "matrix")]
     pub(crate) fn write_product(&mut self, first: usize, block: &Self, matrix: MatRef<'_, f64>) {
         let height = self.rows.next_multiple_of(LINE);
         let data = &mut self.data[self.start + first * self.stride..];
@@ -129,6 +134,7 @@ impl Block {
     }
 
     /// With the padding included, a lone row takes the same path through faer as a full block.
+    #[cfg(feature = "matrix")]
     fn whole_lines(&self) -> MatRef<'_, f64> {
         let (data, height) = (&self.data[self.start..], self.rows.next_multiple_of(LINE));
         MatRef::from_column_major_slice_with_stride(data, height, self.columns, self.stride)

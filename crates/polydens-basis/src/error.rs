@@ -1,10 +1,10 @@
-//! What the constructors refuse.
+//! What the crate refuses.
 
-/// A value that a constructor of this crate cannot take.
+/// A value that this crate cannot take.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// A parameter of a reference is out of range.
+    /// A parameter of a family or a reference is out of range.
     #[error("the {name} is {value:?}, but must be {allowed}")]
     Parameter {
         /// Which parameter.
@@ -14,13 +14,37 @@ pub enum Error {
         /// What is allowed.
         allowed: &'static str,
     },
+    /// A Gauss rule has no nodes, or too many.
+    #[error("a Gauss rule takes 1 to {limit} nodes, not {count}")]
+    NodeCount {
+        /// What was asked for.
+        count: usize,
+        /// The most nodes allowed.
+        limit: usize,
+    },
+    /// A slice for results has the wrong length.
+    #[error("the output has length {found}, but must have length {expected}")]
+    OutputLength {
+        /// The slice's length.
+        found: usize,
+        /// The number of results.
+        expected: usize,
+    },
+    /// A series has more coefficients than there are polynomials.
+    #[error("the series has {found} coefficients, but there are only {limit} polynomials")]
+    TooManyCoefficients {
+        /// The number of coefficients.
+        found: usize,
+        /// The number of polynomials.
+        limit: usize,
+    },
     /// An index set would be too large.
     #[error("that order needs more than {limit} terms, which is the limit")]
     TooManyTerms {
         /// The most terms that a set may hold.
         limit: usize,
     },
-    /// One column's order is too high.
+    /// A degree, or one column's order, is too high.
     #[error("order {order} is above the limit of {limit}")]
     OrderTooHigh {
         /// What was asked for.
@@ -57,6 +81,11 @@ impl Error {
         allowed: &'static str,
     ) -> Result<(), Self> {
         if holds { Ok(()) } else { Err(Self::Parameter { name, value, allowed }) }
+    }
+
+    pub(crate) fn unless_length(out: &[f64], expected: usize) -> Result<(), Self> {
+        let found = out.len();
+        if found == expected { Ok(()) } else { Err(Self::OutputLength { found, expected }) }
     }
 
     pub(crate) fn unless_finite(name: &'static str, value: f64) -> Result<(), Self> {

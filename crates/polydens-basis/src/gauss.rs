@@ -1,15 +1,32 @@
-//! Gauss quadrature under a reference density.
+//! Gauss quadrature under a classical weight.
 
-use faer::dyn_stack::{MemBuffer, MemStack};
-use faer::linalg::evd::{
-    ComputeEigenvectors, self_adjoint_evd_scratch, tridiagonal_self_adjoint_evd,
-};
-use faer::{Col, Par};
+mod search;
+
+use num_traits::{One, Zero};
 use polydens_exact::Pearson;
 
-use crate::{Basis, Block, Reference};
+use crate::family::Placed;
+use crate::walk::{self, RUN, Step, TILE, Walk};
+use crate::wide::{Scaled, Wide};
+use crate::{Error, Family, MAX_DEGREE, Reference, lanes};
 
 /// Nodes and weights that integrate every polynomial of degree below twice their number.
+///
+/// The time grows as the square of the number of nodes, and the memory linearly.
+///
+/// ```
+/// use polydens_basis::{Family, GaussRule};
+///
+/// let rule = GaussRule::of_family(Family::Legendre, 3)?;
+/// assert_eq!(rule.weights(), [5.0 / 18.0, 4.0 / 9.0, 5.0 / 18.0]);
+///
+/// let rule = GaussRule::of_family_on(Family::Legendre, [0.0, 1.0], 10)?;
+/// assert!((rule.mean(f64::exp) - 1f64.exp_m1()).abs() < 1e-15);
+///
+/// let error = GaussRule::of_family(Family::Hermite, 0).unwrap_err();
+/// assert_eq!(error.to_string(), "a Gauss rule takes 1 to 100000 nodes, not 0");
+/// # Ok::<(), polydens_basis::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct GaussRule {
     nodes: Vec<f64>,
@@ -17,26 +34,56 @@ pub struct GaussRule {
 }
 
 impl GaussRule {
+    /// The rule of `count` nodes for a family's weight.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Parameter`] if a parameter is outside the range that [`Family`] gives, and
+    /// [`Error::NodeCount`] unless `count` is from 1 to [`MAX_DEGREE`].
+    pub fn of_family(family: Family, count: usize) -> Result<Self, Error> {
+        Self::of_family_on(family, family.standard_interval(), count)
+    }
+
+    /// The rule for a family that is moved as in [`Polynomials::on`](crate::Polynomials::on).
+    ///
+    /// # Errors
+    ///
+    /// As [`of_family`](Self::of_family), and [`Error::Parameter`] unless the interval's length is
+    /// between 1e-300 and 1e300.
+    pub fn of_family_on(family: Family, interval: [f64; 2], count: usize) -> Result<Self, Error> {
+        let Placed { family, shift, scale } = Placed::new(family, interval)?;
+        if !(1..=MAX_DEGREE).contains(&count) {
+            return Err(Error::NodeCount { count, limit: MAX_DEGREE });
+        }
+        Ok(Self::solve(&family.pair(), count, |u| (shift + scale * u).high))
+    }
+
     /// The rule of `count` nodes, at least one, for `reference`.
     pub fn new(reference: Reference, count: usize) -> Self {
         Self::of_pair(&reference.pearson(), count)
     }
 
-    /// The rule for the density that `pair` describes.
+    /// The rule for the density that `pair` describes, with `σ` positive on the support.
+    ///
+    /// The pair is not checked, and an invalid one gives a meaningless rule.
     pub fn of_pair(pair: &Pearson<f64>, count: usize) -> Self {
-        let count = count.max(1);
-        let basis = Basis::of_pair(pair, count);
-        let mut nodes = jacobi_matrix_eigenvalues(&basis.recurrence()[..=count]);
-        let (mut values, mut slopes) = (Block::default(), Block::default());
-        basis.tabulate(&nodes, &mut values);
-        basis.tabulate_derivatives(&nodes, &values, &mut slopes);
-        for (i, node) in nodes.iter_mut().enumerate() {
-            *node -= values.column(count)[i] / slopes.column(count)[i];
+        Self::solve(&pair.clone().map(Wide::new), count.max(1), |u| u.high)
+    }
+
+    fn solve(pair: &Pearson<Wide>, count: usize, place: impl Fn(Wide) -> f64) -> Self {
+        let is_symmetric = pair.sigma[1].is_zero() && pair.tau[0].is_zero();
+        let mirrored = if is_symmetric { count / 2 } else { 0 };
+        let steps = walk::steps(pair, count);
+        let mut estimates = search::zeros(&pair.clone().map(|c| c.high), &steps, mirrored);
+        if is_symmetric && count % 2 == 1 {
+            estimates[0] = 0.0;
         }
-        basis.tabulate(&nodes, &mut values);
-        let mut weights = vec![0.0; count];
-        values.row_dots(&values, &mut weights);
-        weights.iter_mut().for_each(|weight| *weight = weight.recip());
+        let solved = polish(pair, &steps, &estimates);
+        let images = solved.iter().rev().take(mirrored).map(|&(node, weight)| (-node, weight));
+        let (nodes, weights) = images
+            .chain(solved.iter().copied())
+            .map(|(node, weight)| (place(node), weight))
+            .unzip();
         Self { nodes, weights }
     }
 
@@ -45,7 +92,7 @@ impl GaussRule {
         &self.nodes
     }
 
-    /// The weights, which sum to 1.
+    /// The weights, which sum to 1. Those too small for an `f64` are zero.
     pub fn weights(&self) -> &[f64] {
         &self.weights
     }
@@ -56,25 +103,48 @@ impl GaussRule {
     }
 }
 
-fn jacobi_matrix_eigenvalues(recurrence: &[(f64, f64)]) -> Vec<f64> {
-    let count = recurrence.len() - 1;
-    let diagonal = Col::from_fn(count, |n| recurrence[n].0);
-    let beside = Col::from_fn(count, |n| recurrence[n + 1].1);
-    let mut eigenvalues = Col::<f64>::zeros(count);
-    let scratch = self_adjoint_evd_scratch::<f64>(
-        count,
-        ComputeEigenvectors::No,
-        Par::Seq,
-        Default::default(),
+/// Each node and its weight, from one compensated walk at estimates that have half the digits.
+fn polish(pair: &Pearson<Wide>, steps: &[Step], estimates: &[f64]) -> Vec<(Wide, f64)> {
+    let [constant, linear, back] = pair.derivative_relation(steps.len());
+    let eigenvalue = pair.eigenvalue(steps.len()).high;
+    let mut solved = vec![(Wide::zero(), 0.0); estimates.len()];
+    lanes::vectorized(
+        #[inline(always)]
+        || {
+            // A weight is back·‖pₙ₋₁‖²/(σpₙ′²) at its node.
+            let mut numerator = Scaled::new(back);
+            for step in steps {
+                numerator = numerator.times(step.beta).balanced();
+            }
+            let mut walk = Walk::<TILE, 1>::new();
+            for (points, solved) in estimates.chunks(TILE).zip(solved.chunks_mut(TILE)) {
+                walk.start(points, |x| (Wide::new(x), Scaled::new(Wide::one())));
+                for run in steps.chunks(RUN) {
+                    for &step in run {
+                        walk.advance(step, |_, _| {});
+                    }
+                    walk.rescale();
+                }
+                for ((lane, &x), solved) in walk.lanes().zip(points).zip(solved) {
+                    let (x, value) = (Wide::new(x), walk.current(lane).tight());
+                    let sigma = pair.sigma_at(x);
+                    let slope = ((constant + linear * x) * value
+                        + back * walk.previous(lane).tight())
+                        / sigma;
+                    // The differential equation gives pₙ″/pₙ′, and with it Halley's step.
+                    let newton = -value.high / slope.high;
+                    let bend = -(eigenvalue * newton + pair.tau_at(x).high) / sigma.high;
+                    let step = newton / (1.0 + 0.5 * newton * bend);
+                    // Near an end the weight changes too fast to be taken at the rounded node.
+                    let (node, slope) = (x + Wide::new(step), slope * Wide::sum(1.0, step * bend));
+                    let weight = Scaled {
+                        mantissa: numerator.mantissa / (pair.sigma_at(node) * slope * slope),
+                        exponent: numerator.exponent - 2 * walk.exponent(lane),
+                    };
+                    *solved = (node, weight.to_f64());
+                }
+            }
+        },
     );
-    let solved = tridiagonal_self_adjoint_evd(
-        diagonal.as_diagonal(),
-        beside.as_diagonal(),
-        eigenvalues.as_diagonal_mut(),
-        None,
-        Par::Seq,
-        MemStack::new(&mut MemBuffer::new(scratch)),
-        Default::default(),
-    );
-    eigenvalues.iter().map(|&x| if solved.is_ok() { x } else { f64::NAN }).collect()
+    solved
 }

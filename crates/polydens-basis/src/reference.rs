@@ -1,33 +1,23 @@
 //! The reference densities, each on its standard interval.
 
-use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use polydens_exact::Pearson;
 
+use crate::density::{Density, Form};
+use crate::wide::Wide;
 use crate::{Block, Error, lanes};
 
 /// A reference density `w` in standard form.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Reference {
-    family: Family,
-    log_constant: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Family {
-    Uniform,
-    Beta { p: f64, q: f64 },
-    Gamma { shape: f64 },
-    Normal,
-}
+pub struct Reference(Density);
 
 impl Reference {
     /// The uniform density on \[−1, 1\], whose polynomials are Legendre's.
-    pub const UNIFORM: Self = Self { family: Family::Uniform, log_constant: -LN_2 };
+    pub const UNIFORM: Self = Self(Density::UNIFORM);
 
     /// The standard normal density, whose polynomials are Hermite's.
-    pub const NORMAL: Self =
-        Self { family: Family::Normal, log_constant: -0.918_938_533_204_672_8 };
+    pub const NORMAL: Self = Self(Density::NORMAL);
 
     /// The beta density on \[−1, 1\], whose polynomials are Jacobi(`q` − 1, `p` − 1).
     ///
@@ -36,8 +26,7 @@ impl Reference {
     /// Unless both shapes are between 0.001 and 1000.
     pub fn beta(p: f64, q: f64) -> Result<Self, Error> {
         check_shape(p).and(check_shape(q))?;
-        let log_constant = -pxfm::f_lnbeta(p, q) - LN_2;
-        Ok(Self { family: Family::Beta { p, q }, log_constant })
+        Ok(Self(Density::beta(Wide::new(p), Wide::new(q))))
     }
 
     /// The gamma density of scale 1, whose polynomials are Laguerre(`shape` − 1).
@@ -47,30 +36,30 @@ impl Reference {
     /// Unless the shape is between 0.001 and 1000.
     pub fn gamma(shape: f64) -> Result<Self, Error> {
         check_shape(shape)?;
-        Ok(Self { family: Family::Gamma { shape }, log_constant: -pxfm::f_lgamma(shape) })
+        Ok(Self(Density::gamma(Wide::new(shape))))
     }
 
     /// The pair `(σ, τ)` with `(σw)′ = τw`.
     pub fn pearson(&self) -> Pearson<f64> {
-        match self.family {
-            Family::Uniform => Pearson::beta(1.0, 1.0, -1.0, 1.0),
-            Family::Beta { p, q } => Pearson::beta(p, q, -1.0, 1.0),
-            Family::Gamma { shape } => Pearson::gamma(shape, 1.0, 0.0),
-            Family::Normal => Pearson::normal(0.0, 1.0),
+        match self.0.form {
+            Form::Uniform => Pearson::beta(1.0, 1.0, -1.0, 1.0),
+            Form::Beta { p, q } => Pearson::beta(p.high, q.high, -1.0, 1.0),
+            Form::Gamma { shape } => Pearson::gamma(shape.high, 1.0, 0.0),
+            Form::Normal { .. } => Pearson::normal(0.0, 1.0),
         }
     }
 
     /// Whether the support is finite, and with it every polynomial's range.
     pub fn is_bounded(&self) -> bool {
-        matches!(self.family, Family::Uniform | Family::Beta { .. })
+        matches!(self.0.form, Form::Uniform | Form::Beta { .. })
     }
 
     /// The support, with each infinite end brought in to where the density underflows.
     pub fn extent(&self) -> (f64, f64) {
-        match self.family {
-            Family::Uniform | Family::Beta { .. } => (-1.0, 1.0),
-            Family::Gamma { shape } => (0.0, shape + 40.0 * shape.sqrt() + 750.0),
-            Family::Normal => (-40.0, 40.0),
+        match self.0.form {
+            Form::Uniform | Form::Beta { .. } => (-1.0, 1.0),
+            Form::Gamma { shape } => (0.0, shape.high + 40.0 * shape.high.sqrt() + 750.0),
+            Form::Normal { .. } => (-40.0, 40.0),
         }
     }
 
@@ -88,45 +77,51 @@ impl Reference {
         fn ln_gap(gap: f64, least: f64) -> f64 {
             lanes::ln_normal(gap.max(least))
         }
-        let constant = self.log_constant;
-        match self.family {
-            Family::Uniform => lanes::map(sums, |sum| sum + constant),
-            Family::Beta { p, q } => lanes::update(
+        let constant = self.0.log_constant.high;
+        match self.0.form {
+            Form::Uniform => lanes::map(sums, |sum| sum + constant),
+            Form::Beta { p, q } => lanes::update(
                 sums,
                 points,
                 #[inline(always)]
                 |sum, u| {
-                    let left = (p - 1.0) * ln_gap(0.5 + 0.5 * u, f64::EPSILON / 8.0);
-                    sum + constant + left + (q - 1.0) * ln_gap(0.5 - 0.5 * u, f64::EPSILON / 8.0)
+                    let left = (p.high - 1.0) * ln_gap(0.5 + 0.5 * u, f64::EPSILON / 8.0);
+                    sum + constant
+                        + left
+                        + (q.high - 1.0) * ln_gap(0.5 - 0.5 * u, f64::EPSILON / 8.0)
                 },
             ),
-            Family::Gamma { shape } => lanes::update(
+            Form::Gamma { shape } => lanes::update(
                 sums,
                 points,
                 #[inline(always)]
-                |sum, u| sum + constant + (shape - 1.0) * ln_gap(u, f64::MIN_POSITIVE) - u,
+                |sum, u| sum + constant + (shape.high - 1.0) * ln_gap(u, f64::MIN_POSITIVE) - u,
             ),
-            Family::Normal => lanes::update(sums, points, |sum, u| sum + constant - 0.5 * u * u),
+            Form::Normal { .. } => {
+                lanes::update(sums, points, |sum, u| sum + constant - 0.5 * u * u)
+            }
         }
     }
 
     /// The mass below `u`.
     pub fn cdf(&self, u: f64) -> f64 {
         let (low, high) = self.extent();
-        match self.family {
+        match self.0.form {
             _ if u <= low => 0.0,
             _ if u >= high => 1.0,
-            Family::Uniform => 0.5 + 0.5 * u,
-            Family::Beta { p, q } => pxfm::f_betainc_reg(p, q, 0.5 + 0.5 * u),
-            Family::Gamma { shape } => pxfm::f_gamma_p(shape, u),
-            Family::Normal => 0.5 * pxfm::f_erfc(-u * FRAC_1_SQRT_2),
+            Form::Uniform => 0.5 + 0.5 * u,
+            Form::Beta { .. } | Form::Gamma { .. } => lanes::vectorized(
+                #[inline(always)]
+                || self.0.cdf(Wide::new(u)),
+            ),
+            Form::Normal { .. } => 0.5 * pxfm::f_erfc(-u * FRAC_1_SQRT_2),
         }
     }
 
     /// Writes the density `w`, the CDF, and `σw`, of which every partial integral is a multiple.
     pub fn tabulate(&self, points: &[f64], out: &mut Block) {
         out.fill(points.len(), 3, 0.0);
-        if self.family == Family::Uniform {
+        if self.0.form == Form::Uniform {
             out.column_mut(0).fill(0.5);
             lanes::update(out.column_mut(1), points, |_, u| 0.5 + 0.5 * u);
         } else {
@@ -135,9 +130,9 @@ impl Reference {
             out.column_mut(1).iter_mut().zip(points).for_each(|(mass, &u)| *mass = self.cdf(u));
         }
         let (flux, [density]) = out.column_from(2, [0]);
-        match self.family {
-            Family::Gamma { .. } => lanes::combine(flux, density, points, |_, w, u| w * u),
-            Family::Normal => flux.copy_from_slice(density),
+        match self.0.form {
+            Form::Gamma { .. } => lanes::combine(flux, density, points, |_, w, u| w * u),
+            Form::Normal { .. } => flux.copy_from_slice(density),
             _ => lanes::combine(flux, density, points, |_, w, u| w * (1.0 - u) * (1.0 + u)),
         }
     }

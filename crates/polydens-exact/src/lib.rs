@@ -7,21 +7,25 @@ mod arithmetic;
 mod basis;
 #[cfg(feature = "rational")]
 mod error;
+mod family;
 #[cfg(feature = "rational")]
 mod gauss;
 #[cfg(feature = "rational")]
 mod measure;
 #[cfg(feature = "rational")]
 mod moments;
+mod normalisation;
 mod pearson;
 #[cfg(feature = "rational")]
 mod table;
 
+pub use family::FamilyOf;
+pub use normalisation::Normalisation;
 pub use pearson::{Field, Pearson};
 #[cfg(feature = "rational")]
 pub use {
     arithmetic::{Polynomial, Surd, nearest_f64, text::parse_rational},
-    basis::{Basis, Normalisation, Route},
+    basis::{Basis, Route},
     error::{Error, NumberError, PairError, RowError},
     gauss::GaussRule,
     measure::{Family, Measure, PartialIntegral, Recurrence},

@@ -1,15 +1,22 @@
 //! The formulas that follow from a Pearson pair, written once for rationals and floats.
 
-use std::ops::Neg;
+use std::ops::{Div, Neg, Sub};
 
-use num_traits::{FromPrimitive, Num};
+use num_traits::{FromPrimitive, One, Zero};
 
-/// The numbers that the formulas run in: `f64`, or exact rationals.
-pub trait Field: Clone + Num + Neg<Output = Self> + FromPrimitive {}
+/// The numbers that the formulas run in: floats of any width, or exact rationals.
+pub trait Field:
+    Clone + Zero + One + Neg<Output = Self> + Sub<Output = Self> + Div<Output = Self> + FromPrimitive
+{
+}
 
-impl<T: Clone + Num + Neg<Output = T> + FromPrimitive> Field for T {}
+impl<T> Field for T where
+    T: Clone + Zero + One + Neg<Output = T> + Sub<Output = T> + Div<Output = T> + FromPrimitive
+{
+}
 
-fn whole<T: Field>(n: i64) -> T {
+#[inline(always)]
+pub(crate) fn whole<T: Field>(n: i64) -> T {
     T::from_i64(n).expect("a field holds every small integer")
 }
 
@@ -32,6 +39,7 @@ impl<T> Pearson<T> {
     }
 }
 
+// The evaluations are inlined so that they take the instruction set of a vectorised caller.
 impl<T: Field> Pearson<T> {
     /// The beta(`p`, `q`) density on (`low`, `high`).
     pub fn beta(p: T, q: T, low: T, high: T) -> Self {
@@ -55,12 +63,21 @@ impl<T: Field> Pearson<T> {
     }
 
     /// `σ(x)`.
+    #[inline(always)]
     pub fn sigma_at(&self, x: T) -> T {
         let [constant, linear, quadratic] = self.sigma.clone();
         (quadratic * x.clone() + linear) * x + constant
     }
 
+    /// `σ′(x)`.
+    #[inline(always)]
+    pub fn sigma_slope_at(&self, x: T) -> T {
+        let [_, linear, quadratic] = self.sigma.clone();
+        (quadratic.clone() + quadratic) * x + linear
+    }
+
     /// `τ(x)`.
+    #[inline(always)]
     pub fn tau_at(&self, x: T) -> T {
         let [constant, linear] = self.tau.clone();
         linear * x + constant
@@ -72,6 +89,7 @@ impl<T: Field> Pearson<T> {
     }
 
     /// `(αₙ, βₙ)` in `√βₙ₊₁ Pₙ₊₁ = (x − αₙ) Pₙ − √βₙ Pₙ₋₁`, with `β₀ = 1`.
+    #[inline(always)]
     pub fn recurrence(&self, n: usize) -> (T, T) {
         let n = n as i64;
         let centre = self.centre(n);
@@ -88,12 +106,21 @@ impl<T: Field> Pearson<T> {
         (alpha, beta)
     }
 
+    /// `[a, b, c]` in `σpₙ′ = (a + bx) pₙ + c pₙ₋₁`, for the monic polynomials and `n ≥ 1`.
+    pub fn derivative_relation(&self, n: usize) -> [T; 3] {
+        let (beta, n) = (self.recurrence(n).1, n as i64);
+        let [_, linear, quadratic] = self.sigma.clone().map(|c| c * whole(n));
+        [linear + quadratic.clone() * self.centre(n), quadratic, -self.slope(2 * n - 1) * beta]
+    }
+
     /// `τ′ + kσ″/2`.
+    #[inline(always)]
     fn slope(&self, k: i64) -> T {
         self.tau[1].clone() + whole::<T>(k) * self.sigma[2].clone()
     }
 
     /// The mean of the zeros of `Pₙ`.
+    #[inline(always)]
     fn centre(&self, n: i64) -> T {
         if n == 0 {
             return T::zero();

@@ -1,17 +1,15 @@
 //! A distribution's orthogonal polynomials up to some degree.
 
-mod normalisation;
 mod routes;
 
 use num_traits::{One, Zero};
 
-pub use normalisation::Normalisation;
 pub use routes::Route;
 pub(crate) use routes::three_term;
 
 use crate::arithmetic::IntegerPolynomial;
 use crate::arithmetic::fraction::{product, sum, whole};
-use crate::{Error, MAX_DEGREE, Measure, Polynomial, Rational, Recurrence, Surd};
+use crate::{Error, MAX_DEGREE, Measure, Normalisation, Polynomial, Rational, Recurrence, Surd};
 
 /// The polynomials `P₀, …, P_degree` that are orthogonal under a [`Measure`].
 ///

@@ -1,14 +1,16 @@
-//! The classical families by name.
+//! The classical families with rational parameters: their domain and their names.
 
 use std::fmt;
 use std::str::FromStr;
 
-use num_traits::{One, Zero};
+use num_bigint::BigInt;
+use num_rational::Ratio;
+use num_traits::{ToPrimitive, Zero};
 
-use crate::arithmetic::fraction::{ratio, whole};
-use crate::{Error, Pearson, Rational, parse_rational};
+use crate::arithmetic::fraction::{whole, widen};
+use crate::{Error, FamilyOf, MAX_DEGREE, Rational, parse_rational};
 
-/// A classical family, with the parameters of the textbooks.
+/// A classical family, with rational parameters.
 ///
 /// ```
 /// use polydens_exact::Family;
@@ -19,82 +21,44 @@ use crate::{Error, Pearson, Rational, parse_rational};
 /// assert_eq!(error.to_string(), "Laguerre's α must be above -1, but is -1");
 /// # Ok::<(), polydens_exact::Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Family {
-    /// `legendre`: weight 1 on (−1, 1).
-    Legendre,
-    /// `chebyshev-t`, the first kind: weight `1 / √(1 − x²)`.
-    ChebyshevT,
-    /// `chebyshev-u`, the second kind: weight `√(1 − x²)`.
-    ChebyshevU,
-    /// `gegenbauer:λ`: weight `(1 − x²)^(λ − 1/2)`, with `λ > −1/2`.
-    Gegenbauer(Rational),
-    /// `jacobi:α,β`: weight `(1 − x)^α (1 + x)^β`, with `α, β > −1`.
-    Jacobi(Rational, Rational),
-    /// `laguerre:α`, or `laguerre` for `α = 0`: weight `x^α exp(−x)` for `x > 0`, with `α > −1`.
-    Laguerre(Rational),
-    /// `hermite`, the physicists': weight `exp(−x²)`.
-    Hermite,
-    /// `hermite-e`, the probabilists': weight `exp(−x²/2)`.
-    HermiteE,
-}
-
-fn half() -> Rational {
-    whole(2).recip()
-}
+pub type Family = FamilyOf<Rational>;
 
 impl Family {
-    /// The two points that [`Measure::family_on`](crate::Measure::family_on) moves: (0, 1) for
-    /// Laguerre and (−1, 1) for the others.
-    pub fn standard_interval(&self) -> [Rational; 2] {
-        [whole(if matches!(self, Self::Laguerre(_)) { 0 } else { -1 }), whole(1)]
-    }
-
-    pub(crate) fn pair(&self) -> Result<Pearson<Rational>, Error> {
-        let shape = |name, exponent: &Rational| {
-            if *exponent <= whole(-1) {
-                return Err(Error::parameter(name, exponent, "above -1"));
-            }
-            Ok(exponent + whole(1))
+    /// Refuses a parameter that leaves the weight without a finite integral.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let exponent = |name, value: &Rational| match *value > whole(-1) {
+            true => Ok(()),
+            false => Err(Error::parameter(name, value, "above -1")),
         };
-        let beta = |p, q| Pearson::beta(p, q, whole(-1), whole(1));
-        let symmetric = |p: Rational| beta(p.clone(), p);
-        Ok(match self {
-            Self::Legendre => symmetric(whole(1)),
-            Self::ChebyshevT => symmetric(half()),
-            Self::ChebyshevU => symmetric(whole(1) + half()),
-            Self::Gegenbauer(lambda) if *lambda <= -half() => {
-                return Err(Error::parameter("Gegenbauer's λ", lambda, "above -1/2"));
+        match self {
+            Self::Gegenbauer(lambda) if *lambda <= -whole(2).recip() => {
+                Err(Error::parameter("Gegenbauer's λ", lambda, "above -1/2"))
             }
-            Self::Gegenbauer(lambda) => symmetric(lambda + half()),
-            Self::Jacobi(a, b) => beta(shape("Jacobi's β", b)?, shape("Jacobi's α", a)?),
-            Self::Laguerre(a) => Pearson::gamma(shape("Laguerre's α", a)?, whole(1), whole(0)),
-            Self::Hermite => Pearson::normal(whole(0), half()),
-            Self::HermiteE => Pearson::normal(whole(0), whole(1)),
-        })
+            Self::Jacobi(a, b) => exponent("Jacobi's α", a).and(exponent("Jacobi's β", b)),
+            Self::Laguerre(a) => exponent("Laguerre's α", a),
+            _ => Ok(()),
+        }
     }
 
-    /// The textbook leading coefficient of degree `n + 1`, over that of degree `n`.
-    pub(crate) fn leading_ratio(&self, n: usize) -> Result<Rational, Error> {
-        Ok(match self {
-            Self::Legendre => Rational::new((2 * n + 1).into(), (n + 1).into()),
-            Self::ChebyshevT if n == 0 => Rational::one(),
-            Self::ChebyshevT | Self::ChebyshevU | Self::Hermite => whole(2),
-            Self::Gegenbauer(lambda) if lambda.is_zero() => {
-                let allowed = "other than 0 in the textbook normalisation (use chebyshev-t)";
-                return Err(Error::parameter("Gegenbauer's λ", lambda, allowed));
-            }
-            Self::Gegenbauer(lambda) => (lambda + whole(n)) * whole(2) / whole(n + 1),
-            // Cancelled by hand: the general form is 0/0 at α + β = −1.
-            Self::Jacobi(a, b) if n == 0 => (a + b) * half() + whole(1),
-            Self::Jacobi(a, b) => {
-                let (sum, unit) = (a + b).into_raw();
-                let plus = |k: usize| &sum + &unit * k;
-                ratio(&(plus(2 * n + 1) * plus(2 * n + 2)), &(plus(n + 1) * &unit * (2 * n + 2)))
-            }
-            Self::Laguerre(_) => -whole(n + 1).recip(),
-            Self::HermiteE => Rational::one(),
-        })
+    /// [`leading_ratio`](Self::leading_ratio) for each `n` below `degree`.
+    pub(crate) fn leading_ratios(&self, degree: usize) -> Result<Vec<Rational>, Error> {
+        if let Self::Gegenbauer(lambda) = self
+            && lambda.is_zero()
+        {
+            let allowed = "other than 0 in the textbook normalisation (use chebyshev-t)";
+            return Err(Error::parameter("Gegenbauer's λ", lambda, allowed));
+        }
+        // With 16-bit parameters and degrees, no term of the formulas outgrows 128 bits.
+        const { assert!(MAX_DEGREE < 1 << 11) };
+        let mut fits = true;
+        let mut narrow = |n: &BigInt| {
+            let short = n.to_i16();
+            fits &= short.is_some();
+            short.map_or(1, i128::from)
+        };
+        let small = self.map(|r| Ratio::new_raw(narrow(r.numer()), narrow(r.denom())));
+        let ratio = |n| if fits { widen(small.leading_ratio(n)) } else { self.leading_ratio(n) };
+        Ok((0..degree).map(ratio).collect())
     }
 }
 
@@ -124,7 +88,7 @@ impl FromStr for Family {
                 return Err(Error::parameter("the family", format!("{text:?}"), allowed));
             }
         };
-        family.pair()?;
+        family.check()?;
         Ok(family)
     }
 }

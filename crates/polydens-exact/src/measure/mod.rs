@@ -47,7 +47,7 @@ impl Measure {
         Self::family_on(family, low, high)
     }
 
-    /// A family's weight, moved so that its [standard interval](Family::standard_interval) becomes
+    /// A family's weight, moved so that its [standard interval](crate::FamilyOf::standard_interval) becomes
     /// (`low`, `high`).
     ///
     /// So Laguerre starts at `low` with scale `high − low`, and `hermite-e` has its mean in the
@@ -60,10 +60,11 @@ impl Measure {
         if low >= high {
             return Err(Error::parameter("the interval", format!("{low}:{high}"), "increasing"));
         }
+        family.check()?;
         let interval = Box::new([low, high]);
         let scale = stretch(&family, &interval);
         let shift = &interval[1] - &scale;
-        let weight = Weight::new(family.pair()?)?.mapped(&shift, &scale)?;
+        let weight = Weight::new(family.pair())?.mapped(&shift, &scale)?;
         Ok(Self(Source::Family { family, interval, weight }))
     }
 
@@ -182,7 +183,7 @@ impl Measure {
             .as_family()
             .ok_or(Error::Needs { what: "the textbook normalisation", needs: "a named family" })?;
         let shrink = stretch(family, interval).recip();
-        (0..degree).map(|n| Ok(product(&family.leading_ratio(n)?, &shrink))).collect()
+        Ok(family.leading_ratios(degree)?.iter().map(|ratio| product(ratio, &shrink)).collect())
     }
 
     pub(crate) fn weight(&self) -> Option<&Weight> {

@@ -7,7 +7,7 @@ use num_traits::{One, Signed, Zero};
 use super::Recurrence;
 use crate::arithmetic::IntegerPolynomial;
 use crate::arithmetic::fraction::{
-    difference, over_one_denominator, product, ratio, rational_sqrt, sum, whole,
+    difference, over_one_denominator, product, ratio, rational_sqrt, sum, whole, widen,
 };
 use crate::{Error, MAX_DEGREE, PairError, Pearson, Polynomial, Rational, Surd};
 
@@ -142,8 +142,6 @@ impl Weight {
         let (alphas, betas) = match self.integer_pair().narrowed::<i16>() {
             Some(small) => {
                 let pair = small.map(|c| Ratio::from(i128::from(c)));
-                let widen =
-                    |r: Ratio<i128>| Rational::new_raw((*r.numer()).into(), (*r.denom()).into());
                 (0..=degree).map(|n| pair.recurrence(n)).map(|(a, b)| (widen(a), widen(b))).unzip()
             }
             None => (0..=degree).map(|n| self.pair.recurrence(n)).unzip(),

@@ -1,9 +1,6 @@
 //! Which multiple of each orthogonal polynomial is meant.
 
 use std::fmt;
-use std::str::FromStr;
-
-use crate::Error;
 
 /// Which multiple of each orthogonal polynomial is meant.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -37,14 +34,15 @@ impl fmt::Display for Normalisation {
     }
 }
 
-impl FromStr for Normalisation {
-    type Err = Error;
+#[cfg(feature = "rational")]
+impl std::str::FromStr for Normalisation {
+    type Err = crate::Error;
 
-    fn from_str(text: &str) -> Result<Self, Error> {
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
         let found = Self::ALL.into_iter().find(|known| known.name().eq_ignore_ascii_case(text));
         found.ok_or_else(|| {
             let allowed = "orthonormal, monic or textbook";
-            Error::parameter("the normalisation", format!("{text:?}"), allowed)
+            crate::Error::parameter("the normalisation", format!("{text:?}"), allowed)
         })
     }
 }

@@ -1,0 +1,7 @@
+//! The named families, held to the stated bounds against exact rational arithmetic.
+
+mod gauss;
+mod inputs;
+mod oracle;
+mod traps;
+mod values;
