@@ -97,6 +97,7 @@ fn samples_follow_the_model_and_the_seed() {
     assert_eq!(rows.numbers("body_mass_g").len(), 5000);
     let expected = folder.run("summary model.json --of body_mass_g").numbers("mean")[0];
     assert_near(mean(&rows.numbers("body_mass_g")), expected, 60.0);
+    assert_near(expected, 4202.0, 100.0);
     assert_eq!(rows.stdout, folder.run("sample model.json -n 5000 --seed 0").stdout);
     assert_ne!(rows.stdout, folder.run("sample model.json -n 5000 --seed 1").stdout);
 }

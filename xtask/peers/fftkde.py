@@ -9,23 +9,34 @@ best bandwidth, found beforehand against the truth and not timed.
 import json
 import sys
 import timeit
+from functools import partial
 
 import numpy as np
 from KDEpy import FFTKDE
 from numpy.typing import NDArray
+from scipy.interpolate import RegularGridInterpolator
 from scipy.ndimage import map_coordinates
 
 Array = NDArray[np.float64]
 
 
-def fit_and_score(rows: Array, bandwidth: float, grid: int) -> Array:
+def usual(rows: Array, bandwidth: float, grid: int) -> Array:
+    """Interpolates with numpy's interp, or with scipy's RegularGridInterpolator."""
+    columns = rows.shape[1]
+    points, values = FFTKDE(bw=bandwidth).fit(rows).evaluate(grid)
+    if columns == 1:
+        return np.asarray(np.interp(rows[:, 0], points, values))
+    axes = np.linspace(points[0], points[-1], grid).T
+    return np.asarray(RegularGridInterpolator(axes, values.reshape([grid] * columns))(rows))
+
+
+def tuned(rows: Array, bandwidth: float, grid: int) -> Array:
+    """Interpolates with scipy's map_coordinates, which need not search an even grid."""
     columns = rows.shape[1]
     points, values = FFTKDE(bw=bandwidth).fit(rows).evaluate(grid)
     low, high = points[0], points[-1]
     places = ((rows - low) * ((grid - 1) / (high - low))).T
-    # On an even grid this is quicker than numpy's interp and scipy's RegularGridInterpolator.
-    scores: Array = map_coordinates(values.reshape([grid] * columns), places, order=1)
-    return scores
+    return np.asarray(map_coordinates(values.reshape([grid] * columns), places, order=1))
 
 
 def main(path: str, columns: int, grid: int) -> None:
@@ -34,13 +45,16 @@ def main(path: str, columns: int, grid: int) -> None:
     rows, truth = np.ascontiguousarray(data[:-1].T / spreads), data[-1] * spreads.prod()
 
     def error(bandwidth: float) -> float:
-        miss = fit_and_score(rows, bandwidth, grid) - truth
+        miss = tuned(rows, bandwidth, grid) - truth
         return float(np.linalg.norm(miss) / np.linalg.norm(truth))
 
     scott = len(rows) ** (-1 / (columns + 4))
     least, bandwidth = min((error(scott * 2**k), scott * 2**k) for k in np.arange(-2.5, 1, 0.5))
-    times = timeit.repeat(lambda: fit_and_score(rows, bandwidth, grid), number=1, repeat=7)
-    print(json.dumps({"seconds": min(times), "error": least}))
+    seconds = {
+        way.__name__: min(timeit.repeat(partial(way, rows, bandwidth, grid), number=1, repeat=5))
+        for way in (usual, tuned)
+    }
+    print(json.dumps({**seconds, "error": least}))
 
 
 if __name__ == "__main__":

@@ -90,7 +90,7 @@ impl Axis {
             Law::Warped { warp, low, high } => {
                 warp.check()?;
                 Error::unless(low < high, "upper end", high, "above the lower end")?;
-                let [low, high] = [low, high].map(|end| warp.apply(end).0);
+                let [low, high] = [low, high].map(|end| warp.at(end));
                 let share = 0.5 * (high - low);
                 Error::unless(share >= 1e-6, "warp's mass in bounds", share, "at least 1e-6")?;
                 (Reference::UNIFORM, interval(low, high)?)
@@ -114,7 +114,7 @@ impl Axis {
         (!matches!(self.law, Law::Warped { .. })).then_some((self.shift, self.scale))
     }
 
-    /// The least and greatest `x`, both included.
+    /// The least and greatest `x`. An end is included if it is finite.
     pub fn support(&self) -> (f64, f64) {
         match self.law {
             Law::Uniform { low, high } | Law::Beta { low, high, .. } => (low, high),
@@ -124,40 +124,33 @@ impl Axis {
         }
     }
 
+    /// The least and greatest `f64` in the support.
+    pub fn finite_support(&self) -> (f64, f64) {
+        let (low, high) = self.support();
+        (low.max(f64::MIN), high.min(f64::MAX))
+    }
+
     /// Writes each value's `u`. A value outside the support goes to its nearest end.
     pub fn standardise(&self, values: &[f64], out: &mut [f64]) {
+        self.map(values, out, None);
+    }
+
+    fn map(&self, values: &[f64], out: &mut [f64], log_slopes: Option<&mut [f64]>) {
         let finish = self.finish();
-        match self.law {
-            Law::Warped { warp, .. } => lanes::update(
-                out,
-                values,
-                #[inline(always)]
-                move |_, x| finish(warp.apply(x).0),
-            ),
-            _ => lanes::update(out, values, move |_, x| finish(x)),
+        if let Law::Warped { warp, .. } = self.law {
+            warp.apply(values, out, log_slopes);
+            lanes::map(out, finish);
+        } else {
+            lanes::update(out, values, move |_, x| finish(x));
         }
     }
 
     /// Does [`standardise`](Self::standardise), and adds the law's log density to `sums`.
     pub fn standardise_and_score(&self, values: &[f64], out: &mut [f64], sums: &mut [f64]) {
-        let mut log_slope = -self.scale.ln();
-        if let Law::Warped { warp, .. } = self.law {
-            log_slope += warp.log_constant();
-            let finish = self.finish();
-            lanes::vectorized(
-                #[inline(always)]
-                || {
-                    for ((u, sum), &x) in out.iter_mut().zip(sums.iter_mut()).zip(values) {
-                        let (warped, log_slope) = warp.apply(x);
-                        (*u, *sum) = (finish(warped), *sum + log_slope);
-                    }
-                },
-            );
-        } else {
-            self.standardise(values, out);
-        }
+        let log_slope = -self.scale.ln();
+        self.map(values, out, Some(sums));
         self.reference.add_log_density(out, sums);
-        let (low, high) = self.support();
+        let (low, high) = self.finite_support();
         lanes::update(sums, values, move |sum, x| {
             if x < low || x > high { f64::NEG_INFINITY } else { sum + log_slope }
         });
@@ -182,7 +175,7 @@ impl Axis {
         };
         let reach = 8.0 + 2.0 * warp.spread;
         let end = |x: f64| {
-            let value = warp.apply(x).0;
+            let value = warp.at(x);
             if value.abs() < 1.0 { Warp::score(value) } else { reach * value }
         };
         let (start, panels) = (end(low), degree + 16);
@@ -209,6 +202,6 @@ impl Axis {
         };
         let (shift, inverse) = (self.shift, self.scale.recip());
         #[inline(always)]
-        move |x| ((x - shift) * inverse).max(low).min(high)
+        move |x| lanes::clamp((x - shift) * inverse, low, high)
     }
 }

@@ -4,7 +4,7 @@ use polydens_exact::Pearson;
 
 use crate::{Block, Reference, lanes};
 
-/// Rows that Clenshaw's recurrence keeps in registers.
+/// Rows that a recurrence keeps in registers.
 const TILE: usize = 64;
 
 /// The polynomials `P₀ … P_degree`, orthonormal under a reference density.
@@ -75,18 +75,12 @@ impl Basis {
     /// Writes `Pₙ` at the points as column `n` of `out`.
     pub fn tabulate(&self, points: &[f64], out: &mut Block) {
         out.reshape(points.len(), self.degree() + 1);
-        out.column_mut(0).fill(1.0);
         lanes::vectorized(
             #[inline(always)]
             || {
-                for (n, &step) in self.steps[..self.degree()].iter().enumerate() {
-                    let (next, [last, before]) = out.column_from(n + 1, [n, n.saturating_sub(1)]);
-                    for (((next, &last), &before), &x) in
-                        next.iter_mut().zip(last).zip(before).zip(points)
-                    {
-                        *next = step.factor(x).mul_add(last, -step.back * before);
-                    }
-                }
+                let done = tabulate_tiles::<TILE>(&self.steps, 0, points, out);
+                let done = tabulate_tiles::<8>(&self.steps, done, points, out);
+                tabulate_tiles::<1>(&self.steps, done, points, out);
             },
         );
     }
@@ -147,6 +141,28 @@ impl Basis {
             },
         );
     }
+}
+
+/// Tabulates as many whole tiles as fit from row `first` on, and returns the first row left.
+#[inline(always)]
+fn tabulate_tiles<const WIDTH: usize>(
+    steps: &[Step],
+    mut first: usize,
+    points: &[f64],
+    out: &mut Block,
+) -> usize {
+    for &tile in points[first..].as_chunks::<WIDTH>().0 {
+        let (mut before, mut last) = ([0.0; WIDTH], [1.0; WIDTH]);
+        for (column, &step) in out.columns_mut().zip(steps) {
+            column[first..][..WIDTH].copy_from_slice(&last);
+            for lane in 0..WIDTH {
+                let next = step.factor(tile[lane]).mul_add(last[lane], -step.back * before[lane]);
+                (before[lane], last[lane]) = (last[lane], next);
+            }
+        }
+        first += WIDTH;
+    }
+    first
 }
 
 /// Sums as many whole tiles as fit from row `first` on, and returns the first row left.

@@ -76,6 +76,12 @@ impl Block {
         &mut self.data[self.start + j * self.stride..][..self.rows]
     }
 
+    /// Every column in turn, to write.
+    #[inline]
+    pub(crate) fn columns_mut(&mut self) -> impl Iterator<Item = &mut [f64]> {
+        self.data[self.start..].chunks_mut(self.stride).take(self.columns)
+    }
+
     /// Column `target` to write, beside other columns to read.
     ///
     /// # Panics

@@ -31,7 +31,7 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
 pub fn map(values: &mut [f64], f: impl Fn(f64) -> f64) {
     vectorized(
         #[inline(always)]
-        || {
+        move || {
             for value in values {
                 *value = f(*value);
             }
@@ -44,7 +44,7 @@ pub fn map(values: &mut [f64], f: impl Fn(f64) -> f64) {
 pub fn update(out: &mut [f64], a: &[f64], f: impl Fn(f64, f64) -> f64) {
     vectorized(
         #[inline(always)]
-        || {
+        move || {
             for (out, &a) in out.iter_mut().zip(a) {
                 *out = f(*out, a);
             }
@@ -57,7 +57,7 @@ pub fn update(out: &mut [f64], a: &[f64], f: impl Fn(f64, f64) -> f64) {
 pub fn combine(out: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64, f64) -> f64) {
     vectorized(
         #[inline(always)]
-        || {
+        move || {
             for ((out, &a), &b) in out.iter_mut().zip(a).zip(b) {
                 *out = f(*out, a, b);
             }
@@ -159,18 +159,27 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
     )
 }
 
+/// [`f64::clamp`] without the check of its ends, which would stop a loop from vectorising.
+#[inline(always)]
+pub fn clamp(x: f64, low: f64, high: f64) -> f64 {
+    let raised = if x < low { low } else { x };
+    if raised > high { high } else { raised }
+}
+
 /// What rounding `ln 2` to `f64` leaves out.
 const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
 /// Adding this puts a small whole number in the low bits of the sum.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
+/// Horner's rule on the even and the odd powers apart, which halves the wait for its result.
 #[inline(always)]
 fn horner<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
-    let mut sum = coefficients[N - 1];
-    for i in (0..N - 1).rev() {
-        sum = sum.mul_add(x, coefficients[i]);
+    let (mut even, mut odd, square) = (coefficients[N - 2], coefficients[N - 1], x * x);
+    for pair in (0..N / 2 - 1).rev() {
+        even = even.mul_add(square, coefficients[2 * pair]);
+        odd = odd.mul_add(square, coefficients[2 * pair + 1]);
     }
-    sum
+    odd.mul_add(x, even)
 }
 
 /// `eˣ` within 2 units in the last place, free of branches and calls so that loops vectorise.
@@ -209,7 +218,7 @@ pub fn ln(x: f64) -> f64 {
 
 /// [`ln`] of a number known to be positive, finite and not subnormal.
 #[inline(always)]
-pub(crate) fn ln_normal(x: f64) -> f64 {
+pub fn ln_normal(x: f64) -> f64 {
     const ATANH_TERMS: [f64; 10] = {
         let (mut terms, mut n) = ([0.0; 10], 0);
         while n < terms.len() {

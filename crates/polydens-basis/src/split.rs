@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use faer::linalg::matmul::matmul;
-use faer::{Accum, Mat, MatMut, Par};
+use faer::{Accum, Mat, Par};
 
 use crate::{Block, IndexSet, Products};
 
-/// Narrower panels would save fewer operations than their calls cost.
-const NARROWEST_PANEL: usize = 8;
+/// Panels widen by whole vectors.
+const PANEL_STEP: usize = 8;
 
 /// Terms as the cells of a matrix: a product over the left columns times one over the right.
 ///
@@ -46,7 +46,7 @@ impl Split {
         for (column, &depth) in depths.iter().enumerate() {
             match panels.last_mut() {
                 Some(panel)
-                    if panel.span.len() < NARROWEST_PANEL || 5 * depth > 4 * panel.depth =>
+                    if panel.span.len() % PANEL_STEP != 0 || 5 * depth > 4 * panel.depth =>
                 {
                     panel.span.end += 1;
                     panel.depth = panel.depth.max(depth);
@@ -80,7 +80,7 @@ impl Split {
 
     /// Zero for every term.
     pub fn zeros(&self) -> Panels {
-        Panels(self.panels.iter().map(|panel| Mat::zeros(panel.depth, panel.span.len())).collect())
+        Panels(self.panels.iter().map(|panel| Mat::zeros(panel.span.len(), panel.depth)).collect())
     }
 
     /// Arranges one value for each term.
@@ -101,24 +101,23 @@ impl Split {
     pub fn contract(&self, left: &Block, coefficients: &Panels, out: &mut Block) {
         out.reshape(left.rows(), self.right.len());
         for (panel, matrix) in self.panels.iter().zip(&coefficients.0) {
-            out.write_product(panel.span.start, left, matrix.as_ref());
+            out.write_product(panel.span.start, left, matrix.transpose());
         }
     }
 
     /// Sums over the rows: adds to each term the products of its left and right values.
     pub fn accumulate(&self, left: &Block, right: &Block, sums: &mut Panels) {
         for (panel, sums) in self.panels.iter().zip(&mut sums.0) {
-            let left = left.matrix().subcols(0, panel.depth).transpose();
-            let right = right.matrix().subcols(panel.span.start, panel.span.len());
-            let sums: MatMut<'_, f64> = sums.as_mut();
-            matmul(sums, Accum::Add, left, right, 1.0, Par::Seq);
+            // faer copies its first operand, so that is the narrow side.
+            let right = right.matrix().subcols(panel.span.start, panel.span.len()).transpose();
+            matmul(sums, Accum::Add, right, left.matrix().subcols(0, panel.depth), 1.0, Par::Seq);
         }
     }
 
     fn places(&self) -> impl Iterator<Item = (usize, (usize, usize))> {
         self.cells.iter().map(|&(row, column)| {
             let panel = self.panels.partition_point(|panel| panel.span.end <= column);
-            (panel, (row, column - self.panels[panel].span.start))
+            (panel, (column - self.panels[panel].span.start, row))
         })
     }
 }

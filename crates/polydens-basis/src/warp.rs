@@ -1,8 +1,6 @@
 //! A smooth increasing map from the whole line onto [−1, 1].
 
-use std::f64::consts::LN_2;
-
-use crate::{Error, lanes};
+use crate::{Block, Error, lanes};
 
 /// `tanh(LINEAR·z + CUBIC·z³)` is within 0.002 of `2Φ(z) − 1`, and cheap in both directions.
 const LINEAR: f64 = 0.8;
@@ -27,37 +25,74 @@ pub struct Warp {
 }
 
 impl Warp {
+    /// The greatest spread, at which the density's variance is still finite in `f64`.
+    pub const MAX_SPREAD: f64 = 10.0;
+
     pub(crate) fn check(&self) -> Result<(), Error> {
         Error::unless_finite("warp's centre", self.centre)?;
         Error::unless_scale("warp's width", self.width)?;
         let Self { location, spread, .. } = *self;
         Error::unless(location.abs() <= 100.0, "warp's location", location, "within ±100")?;
-        Error::unless((1e-6..=10.0).contains(&spread), "warp's spread", spread, "1e-6 to 10")
+        Error::unless(
+            (1e-6..=Self::MAX_SPREAD).contains(&spread),
+            "warp's spread",
+            spread,
+            "1e-6 to 10",
+        )
     }
 
-    /// `asinh(y)`, and its inverse slope `√(1 + y²)`, for use in [`lanes`] loops.
-    #[inline(always)]
-    pub fn asinh(y: f64) -> (f64, f64) {
-        let size = y.abs().min(FARTHEST);
-        let root = size.mul_add(size, 1.0).sqrt();
-        (lanes::ln_normal(size + root).copysign(y), root)
+    /// Writes `asinh(y)` for `y = (x − centre)/width`, and its inverse slope `√(1 + y²)`.
+    pub fn bend(centre: f64, width: f64, values: &[f64], bent: &mut [f64], roots: &mut [f64]) {
+        let inverse = width.recip();
+        lanes::update(bent, values, move |_, x| {
+            ((x - centre) * inverse).clamp(-FARTHEST, FARTHEST)
+        });
+        lanes::update(roots, bent, |_, y| y.mul_add(y, 1.0).sqrt());
+        lanes::update(
+            bent,
+            roots,
+            #[inline(always)]
+            |y, root| lanes::ln_normal(y.abs() + root).copysign(y),
+        );
     }
 
-    /// The map at `x`, and the log of its slope less [`log_constant`](Self::log_constant).
-    #[inline(always)]
-    pub(crate) fn apply(&self, x: f64) -> (f64, f64) {
-        let (bent, root) = Self::asinh((x - self.centre) * self.width.recip());
-        let z = (bent - self.location) * self.spread.recip();
-        let t = z * (z * z).mul_add(CUBIC, LINEAR);
-        // Past this cut the map is ±1 to the last bit, and subnormals are slow.
-        let decay = lanes::exp((-2.0 * t.abs()).max(-100.0));
-        let inverse = (1.0 + decay).recip();
-        let rest = (z * z).mul_add(3.0 * CUBIC, LINEAR) * inverse * inverse / root;
-        (((1.0 - decay) * inverse).copysign(t), lanes::ln_normal(rest) - 2.0 * t.abs())
+    /// Writes the map at each value, and adds the log of its slope to `sums` if there are any.
+    ///
+    /// It is several short loops because the processor can overlap their rows, as it cannot one long
+    /// chain of roots, divisions and polynomials.
+    pub(crate) fn apply(&self, values: &[f64], out: &mut [f64], mut sums: Option<&mut [f64]>) {
+        let (location, inverse) = (self.location, self.spread.recip());
+        let constant = sums.as_ref().map_or(0.0, |_| (4.0 * inverse).ln() - self.width.ln());
+        let [roots, decays] = &mut [[0.0; Block::ROWS]; 2];
+        let tiles = values.chunks(Block::ROWS).zip(out.chunks_mut(Block::ROWS));
+        for (tile, (values, scores)) in tiles.enumerate() {
+            let (roots, decays) = (&mut roots[..values.len()], &mut decays[..values.len()]);
+            Self::bend(self.centre, self.width, values, scores, roots);
+            lanes::map(scores, move |bent| (bent - location) * inverse);
+            // Past this cut the map is ±1 to the last bit, and subnormals are slow.
+            lanes::update(decays, scores, |_, z| exponent(z).max(-100.0));
+            lanes::map(decays, lanes::exp);
+            if let Some(sums) = &mut sums {
+                lanes::combine(roots, scores, decays, |root, z, decay| {
+                    cubic_slope(z) / (root * (1.0 + decay) * (1.0 + decay))
+                });
+                lanes::combine(
+                    &mut sums[tile * Block::ROWS..],
+                    roots,
+                    scores,
+                    #[inline(always)]
+                    move |sum, rest, z| sum + constant + exponent(z) + lanes::ln_normal(rest),
+                );
+            }
+            lanes::update(scores, decays, |z, decay| ((1.0 - decay) / (1.0 + decay)).copysign(z));
+        }
     }
 
-    pub(crate) fn log_constant(&self) -> f64 {
-        2.0 * LN_2 - self.width.ln() - self.spread.ln()
+    /// The map at one value.
+    pub(crate) fn at(&self, x: f64) -> f64 {
+        let mut value = [0.0];
+        self.apply(&[x], &mut value, None);
+        value[0]
     }
 
     /// The finite `x` that the map sends to `value`.
@@ -80,7 +115,22 @@ impl Warp {
 
     /// The map as a function of `z`, and its slope.
     pub(crate) fn squash(z: f64) -> (f64, f64) {
-        let t = z * (LINEAR + CUBIC * z * z);
-        (t.tanh(), (LINEAR + 3.0 * CUBIC * z * z) / t.cosh().powi(2))
+        (cubic(z).tanh(), cubic_slope(z) / cubic(z).cosh().powi(2))
     }
+}
+
+#[inline(always)]
+fn cubic(z: f64) -> f64 {
+    z * (z * z).mul_add(CUBIC, LINEAR)
+}
+
+#[inline(always)]
+fn cubic_slope(z: f64) -> f64 {
+    (z * z).mul_add(3.0 * CUBIC, LINEAR)
+}
+
+/// With `e` its exponential, the map's size is `(1 − e)/(1 + e)`.
+#[inline(always)]
+fn exponent(z: f64) -> f64 {
+    -2.0 * cubic(z).abs()
 }

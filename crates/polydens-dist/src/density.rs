@@ -4,7 +4,7 @@ use polydens_basis::{Block, lanes};
 
 use crate::factor::{Divisor, Factor};
 use crate::workspace::blocks;
-use crate::{Error, Series, Workspace};
+use crate::{Error, Form, Series, Workspace};
 
 /// The density of some columns given others.
 #[derive(Debug)]
@@ -51,13 +51,24 @@ impl Density {
         out: &mut [f64],
         workspace: &mut Workspace,
     ) -> Result<usize, Error> {
-        self.evaluate(
-            points,
-            out,
-            workspace,
-            #[inline(always)]
-            |log_reference, factor| log_reference + lanes::ln(factor.max(0.0)),
-        )
+        let signed = self.series.form() == Form::Signed;
+        self.evaluate(points, out, workspace, |logs, factors| {
+            if signed {
+                lanes::update(
+                    logs,
+                    factors,
+                    #[inline(always)]
+                    |log, h| log + lanes::ln(h.max(0.0)),
+                );
+            } else {
+                lanes::update(
+                    logs,
+                    factors,
+                    #[inline(always)]
+                    |log, h| log + lanes::ln_normal(h),
+                );
+            }
+        })
     }
 
     /// Writes each row's density, and returns how many are negative.
@@ -71,24 +82,30 @@ impl Density {
         out: &mut [f64],
         workspace: &mut Workspace,
     ) -> Result<usize, Error> {
-        self.evaluate(
-            points,
-            out,
-            workspace,
-            // In logs, because a huge factor can meet a reference that underflows.
-            #[inline(always)]
-            |log_reference, factor| {
-                lanes::exp(log_reference + lanes::ln(factor.abs())).copysign(factor) + 0.0
-            },
-        )
+        // In logs, because a huge factor can meet a reference that underflows.
+        self.evaluate(points, out, workspace, |logs, factors| {
+            lanes::update(
+                logs,
+                factors,
+                #[inline(always)]
+                |log, h| log + lanes::ln(h.abs()),
+            );
+            lanes::update(
+                logs,
+                factors,
+                #[inline(always)]
+                |log, h| lanes::exp(log).copysign(h) + 0.0,
+            );
+        })
     }
 
+    /// `finish` joins a block's log reference densities with their polynomial factors.
     fn evaluate(
         &self,
         points: &[&[f64]],
         out: &mut [f64],
         Workspace { rows, values, .. }: &mut Workspace,
-        finish: impl Fn(f64, f64) -> f64 + Copy,
+        finish: impl Fn(&mut [f64], &[f64]),
     ) -> Result<usize, Error> {
         let series = &self.series;
         series.check_points(points, &self.of, out.len())?;
@@ -116,8 +133,10 @@ impl Density {
                 series.form().apply(factor);
             }
             self.divisor.divide(rows, factor);
-            negative += lanes::count(factor, |factor| factor < 0.0);
-            lanes::update(out, factor, finish);
+            if series.form() == Form::Signed {
+                negative += lanes::count(factor, |factor| factor < 0.0);
+            }
+            finish(out, factor);
         }
         Ok(negative)
     }

@@ -115,9 +115,10 @@ impl Half {
 
     /// `c(A)² − 2c(A)c(B)` for each term, where `A` is this half and `B` the other.
     fn losses(&self, all: &Estimates, weight: f64) -> Vec<f64> {
-        let own_weight = self.sums[0];
+        // The other half's weight is a difference, and can be lost in rounding.
+        let (own_weight, other_weight) = (self.sums[0], (weight - self.sums[0]).max(1e-9 * weight));
         let loss = |(sum, mean): (&f64, &f64)| {
-            let (own, other) = (sum / own_weight, (mean * weight - sum) / (weight - own_weight));
+            let (own, other) = (sum / own_weight, (mean * weight - sum) / other_weight);
             own * (own - 2.0 * other)
         };
         self.sums.iter().zip(&all.means).map(loss).collect()

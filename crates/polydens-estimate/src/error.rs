@@ -31,7 +31,10 @@ pub enum Error {
     #[error("{0}")]
     Unsuitable(&'static str),
     /// The sums are not those of any rows.
-    #[error("the sums are not finite, or not consistent: values or weights are too extreme")]
+    #[error(
+        "the sums overflow or contradict each other: a weight is extreme, or a value lies too far \
+         out in its reference for this order"
+    )]
     Sums,
     /// Two sketches do not sum the same things.
     #[error("the sketches differ in their references or terms")]
@@ -62,8 +65,9 @@ pub enum Error {
     },
     /// No squared series was found with the known moments.
     #[error(
-        "no smooth density on this support has these moments (the nearest misses by {miss:.1e}): \
-         they are impossible or nearly so, or the reference is far wider than the distribution"
+        "found no smooth density with these moments (the nearest misses by {miss:.1e}): they are \
+         impossible or nearly so, or far from the reference's; try bounds or a reference closer \
+         to the distribution, or a lower order"
     )]
     Unmatched {
         /// The largest difference left in an orthonormal coefficient.

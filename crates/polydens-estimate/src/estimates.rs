@@ -77,6 +77,9 @@ impl Estimates {
             let series = Series::signed(kept.axes, kept.terms, kept.means)?;
             return Ok(Fit { series, profiles, penalty: None });
         }
+        if let Terms::Select { degree, .. } = *terms {
+            kept = all.on(IndexSet::new(degree, &root_orders(kept.terms.orders()))?)?;
+        }
         let (mut series, mut penalty) = valid::nearest(&kept)?;
         while let Terms::Select { degree, .. } = *terms
             && let Some(wider) = all.missed_by(&series, degree)
@@ -117,4 +120,15 @@ impl Estimates {
         };
         (extra.map(gain).sum::<f64>() > 0.0).then_some(wider)
     }
+}
+
+/// Where the search for `q`'s orders starts, given the signed series' own.
+///
+/// Squaring adds detail, so a smooth density's root needs about two thirds of its order. In one
+/// column that saves too few terms to risk a narrow peak, and in four or more the orders are short
+/// of what the data would bear already.
+fn root_orders(orders: &[usize]) -> Vec<usize> {
+    let spare =
+        |order: usize| if matches!(orders.len(), 2 | 3) { order.saturating_sub(6) / 3 } else { 0 };
+    orders.iter().map(|&order| order - spare(order)).collect()
 }

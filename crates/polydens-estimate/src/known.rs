@@ -50,29 +50,47 @@ pub fn fit_known(
     let complete =
         || IndexSet::explicit(axes.len(), moments.complete_terms().into_iter().filter(within));
     let all = terms.map_or_else(complete, Ok)?;
+    if all.len() == 1 && !given {
+        return Err(Error::Unsuitable("the moments must start with a column's first power"));
+    }
     Series::check_terms(axes, &all)?;
     let coefficients =
         moments.expand(&references, &all.iter().map(<[usize]>::to_vec).collect::<Vec<_>>())?;
     let uncertainties: Vec<f64> = coefficients.iter().map(|c| c.uncertainty()).collect();
 
-    let lost: Vec<usize> =
-        (0..all.len()).filter(|&n| uncertainties[n] > MOST_UNCERTAINTY).collect();
-    let below = |low: &[usize], term: &[usize]| low.iter().zip(term).all(|(a, b)| a <= b);
-    let matched = all.filter(|_, term| !lost.iter().any(|&n| below(all.term(n), term)));
-    if let Some(&first) = lost.first().filter(|_| given || matched.len() == 1) {
-        return Err(Error::Rounded {
-            term: all.term(first).to_vec(),
-            uncertainty: uncertainties[first],
-        });
-    }
+    let values: Vec<f64> = coefficients.iter().map(|c| c.to_f64()).collect();
 
-    let target = matched.gather(&all, &coefficients.iter().map(|c| c.to_f64()).collect::<Vec<_>>());
-    let slack = matched.gather(&all, &uncertainties);
-    let series = if signed {
-        Series::signed(axes.to_vec(), matched.clone(), target)?
-    } else {
-        valid::matching(axes, &matched, &target, &slack)?
-    };
-    let uncertainty = slack.into_iter().fold(0.0, f64::max);
-    Ok(KnownFit { series, lost_to_rounding: all.len() - matched.len(), matched, uncertainty })
+    let mut most = MOST_UNCERTAINTY;
+    loop {
+        let lost: Vec<usize> = (0..all.len()).filter(|&n| uncertainties[n] > most).collect();
+        let below = |low: &[usize], term: &[usize]| low.iter().zip(term).all(|(a, b)| a <= b);
+        let matched = all.filter(|_, term| !lost.iter().any(|&n| below(all.term(n), term)));
+        if let Some(&first) = lost.first().filter(|_| given || matched.len() == 1) {
+            return Err(Error::Rounded {
+                term: all.term(first).to_vec(),
+                uncertainty: uncertainties[first],
+            });
+        }
+        let (target, slack) = (matched.gather(&all, &values), matched.gather(&all, &uncertainties));
+        let uncertainty = slack.iter().copied().fold(0.0, f64::max);
+        let series = if signed {
+            Series::signed(axes.to_vec(), matched.clone(), target).map_err(Error::from)
+        } else {
+            valid::matching(axes, &matched, &target, &slack)
+        };
+        match series {
+            // Near the edge of what is possible, less rounding than that can push moments over it.
+            Err(Error::Unmatched { miss }) if !given && uncertainty > 0.01 * miss => {
+                most = 0.5 * uncertainty
+            }
+            _ => {
+                return Ok(KnownFit {
+                    series: series?,
+                    lost_to_rounding: all.len() - matched.len(),
+                    matched,
+                    uncertainty,
+                });
+            }
+        }
+    }
 }

@@ -46,12 +46,3 @@ pub use rows::Rows;
 pub use sketch::{Sketch, Totals};
 pub use survey::Survey;
 pub use terms::Terms;
-fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default)
-}
-fn knob_degree() -> polydens_basis::Degree {
-    std::env::var("DEG")
-        .ok()
-        .and_then(|v| v.parse().ok())
-        .unwrap_or(polydens_basis::Degree::Hyperbolic)
-}

@@ -101,7 +101,7 @@ impl RowFit<'_> {
     }
 
     /// Sums all rows, but only to somewhat past the orders that the pilot needs, and without squares.
-    /// Wherever the rows then choose an order at the edge of what was summed, it sums further.
+    /// Where the terms beyond would still gain more than the noise, it sums again and further.
     fn means_as_needed<S: Scan>(
         &self,
         source: &S,
@@ -110,20 +110,24 @@ impl RowFit<'_> {
         ceiling: &[usize],
     ) -> Result<Estimates, S::Error> {
         let size = self.survey.effective_rows();
-        let chosen =
-            |estimates: &Estimates| select(&estimates.terms, degree, &estimates.losses()).orders;
-        let raise = |orders: &[usize], share: f64| -> Vec<usize> {
-            orders
-                .iter()
-                .zip(ceiling)
-                .map(|(&order, &most)| (order + 4 + (order as f64 * share) as usize).min(most))
-                .collect()
-        };
-        let mut orders = raise(&chosen(pilot), crate::knob("RAISE", 0.4));
+        let chosen = |estimates: &Estimates| select(&estimates.terms, degree, &estimates.losses());
+        // In one column a term costs next to nothing beside another pass.
+        let margin = if ceiling.len() == 1 { 12 } else { 4 };
+        let raise = |j: usize, order: usize| (order + margin + order / 3).min(ceiling[j]);
+        let mut orders: Vec<usize> = chosen(pilot)
+            .orders
+            .into_iter()
+            .enumerate()
+            .map(|(j, order)| raise(j, order))
+            .collect();
         loop {
             let mut estimates = pilot.on(IndexSet::new(degree, &orders).map_err(Error::from)?)?;
-            let (summer, mut sums) =
-                (Summer::new(self.axes, &estimates.terms), vec![0.0; estimates.terms.len()]);
+            // So near the ceiling, the rest costs less than the risk of another pass.
+            if 4 * estimates.terms.len() > 3 * pilot.terms.len() {
+                (estimates, orders) = (pilot.clone(), ceiling.to_vec());
+            }
+            let summer = Summer::new(self.axes, &estimates.terms);
+            let mut sums = vec![0.0; estimates.terms.len()];
             source.scan(&mut |rows| {
                 rows.check_columns(orders.len()).map(|()| summer.add(rows, &mut [&mut sums]))
             })?;
@@ -131,16 +135,29 @@ impl RowFit<'_> {
             estimates.variances.iter_mut().for_each(|variance| *variance *= pilot.size / size);
             estimates.size = size;
 
-            // Symmetric data leaves every other coefficient empty, so the edge is two orders deep.
-            let wanted = chosen(&estimates);
-            if std::env::var("TRACE").is_ok() {
-                eprintln!("pilot {:?} summed {orders:?} wanted {wanted:?}", chosen(pilot));
-            }
-            if (0..orders.len()).all(|j| wanted[j] + 2 <= orders[j] || orders[j] == ceiling[j]) {
+            let noise: f64 = estimates.variances.iter().sum();
+            let further = |(j, profile): (usize, &Vec<f64>)| {
+                if gain_beyond(profile, noise) > noise { raise(j, orders[j]) } else { orders[j] }
+            };
+            let wanted: Vec<usize> =
+                chosen(&estimates).profiles.iter().enumerate().map(further).collect();
+            if wanted == orders {
                 return Ok(estimates);
             }
-            orders =
-                raise(&wanted, 1.0).iter().zip(&orders).map(|(&new, &old)| new.max(old)).collect();
+            orders = wanted;
         }
+    }
+}
+
+/// What the orders past the end of a loss `profile` would gain, if its gains go on shrinking alike.
+///
+/// Orders are taken in pairs, because symmetric data leaves every other coefficient empty.
+fn gain_beyond(profile: &[f64], noise: f64) -> f64 {
+    let &[.., early, _, middle, _, late] = profile else { return f64::INFINITY };
+    let (before, last) = (early - middle, middle - late);
+    match before - last {
+        _ if last < 0.5 * noise => 0.0,
+        slowing if slowing > 0.0 => last * last / slowing,
+        _ => f64::INFINITY,
     }
 }

@@ -102,8 +102,11 @@ impl Choice {
         if low == high {
             return Err(Error::Constant(low));
         }
+        if (high - low).is_infinite() {
+            return Err(Error::Unsuitable("the span of its values is too large for a float"));
+        }
         if self == Self::Warped {
-            let warp = fit_warp(&survey.sorted(column), (low, high), crate::knob("WIDE", 1.2));
+            let warp = fit_warp(survey, column);
             return Ok(Axis::new(Law::Warped { warp, low: support.0, high: support.1 })?);
         }
         // In units of the range, so that no square overflows.

@@ -1,5 +1,7 @@
 //! The kernel that sums every term over rows.
 
+mod one_column;
+
 use std::ops::Range;
 
 use polydens_basis::{Axis, Basis, Block, IndexSet, Split, lanes};
@@ -18,6 +20,8 @@ pub(crate) struct Summer {
     axes: Vec<Axis>,
     bases: Vec<Basis>,
     split: Split,
+    /// Each term's degree in the first column.
+    degrees: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -31,6 +35,7 @@ impl Summer {
         let basis = |(axis, &order): (&Axis, _)| Basis::new(axis.reference(), order);
         Self {
             axes: axes.to_vec(),
+            degrees: terms.iter().map(|term| term[0]).collect(),
             bases: axes.iter().zip(terms.orders()).map(basis).collect(),
             split: Split::balanced(terms, &(0..axes.len()).collect::<Vec<_>>()),
         }
@@ -59,6 +64,11 @@ impl Summer {
         squares: bool,
         scratch: &mut Scratch,
     ) -> Vec<Vec<f64>> {
+        if let ([axis], [basis], false) = (&self.axes[..], &self.bases[..], squares) {
+            let weights = rows.weights.map(|weights| &weights[span.clone()]);
+            let sums = one_column::sum(axis, basis, &rows.columns[0][span], weights);
+            return vec![self.degrees.iter().map(|&n| sums[n]).collect()];
+        }
         let Scratch { tables, blocks: [standard, left, right, weighted, squared] } = scratch;
         tables.resize_with(self.axes.len(), Block::default);
         let mut sums = vec![self.split.zeros(); 1 + usize::from(squares)];

@@ -32,11 +32,15 @@ pub enum Terms {
 impl Terms {
     /// Selection among as many terms as suit the number of `axes`.
     ///
-    /// Unless `degree` says otherwise, the set is a tensor in up to three columns. Beyond, it is a
-    /// hyperbolic cross, which keeps high orders for single columns and low ones for interactions.
+    /// Unless `degree` says otherwise, the set is a tensor in one or two columns and Euclidean in
+    /// three, where the corners of a box are mostly noise. Beyond, it is a hyperbolic cross, which
+    /// keeps high orders for single columns and low ones for interactions.
     pub fn suited_to(axes: &[Axis], degree: Option<Degree>) -> Self {
-        let degree =
-            degree.unwrap_or(if axes.len() <= 3 { Degree::Tensor } else { crate::knob_degree() });
+        let degree = degree.unwrap_or(match axes.len() {
+            0..=2 => Degree::Tensor,
+            3 => Degree::Euclidean,
+            _ => Degree::Hyperbolic,
+        });
         let order = match axes.len() {
             1 => IndexSet::MAX_ORDER,
             2 => 48,

@@ -38,7 +38,7 @@ pub fn fit(source: &impl Source, options: &Options) -> Result<Model> {
     // From inside the pool, handing out each batch does not have to wake a thread and wait for it.
     rayon::scope(|_| {
         let setup = Setup::for_source(source, options)?;
-        let rows = setup.rows(source, options)?;
+        let rows = setup.rows(source, options)?.with_any_weight_unit();
         let survey = rows.survey(options.seed)?;
         let (axes, terms) = setup.fitted(&survey)?;
         let job = RowFit { survey: &survey, axes: &axes, terms: &terms, signed: options.signed };

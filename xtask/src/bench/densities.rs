@@ -17,13 +17,15 @@ const GRIDS: [usize; 3] = [1024, 256, 64];
 
 #[derive(Deserialize)]
 struct Peer {
-    seconds: f64,
+    /// Seconds with the usual interpolators, and with one that exploits the even grid.
+    usual: f64,
+    tuned: f64,
     error: f64,
 }
 
 pub fn run() -> Result<()> {
     println!(
-        "| columns | density | FFTKDE ms | polydens ms | ratio | two threads | FFTKDE error | polydens error |"
+        "| columns | density | polydens ms | FFTKDE ms (ratio) | tuned FFTKDE ms (ratio) | two threads | FFTKDE error | polydens error |"
     );
     println!("|---|---|---|---|---|---|---|---|");
     for (columns, grid) in (1..).zip(GRIDS) {
@@ -65,11 +67,13 @@ fn compare(truth: &Truth, columns: usize, grid: usize) -> Result<()> {
     };
     let (one, two) = (on(1)?, on(2)?);
     println!(
-        "| {columns} | {} | {:.1} | {:.1} | {:.1}× | {:.2}× | {:.2}% | {:.2}% |",
+        "| {columns} | {} | {:.1} | {:.0} ({:.1}×) | {:.0} ({:.1}×) | {:.2}× | {:.2}% | {:.2}% |",
         truth.name,
-        1e3 * peer.seconds,
         1e3 * one,
-        peer.seconds / one,
+        1e3 * peer.usual,
+        peer.usual / one,
+        1e3 * peer.tuned,
+        peer.tuned / one,
         one / two,
         100.0 * peer.error,
         100.0 * error

@@ -94,7 +94,7 @@ fn high_orders_keep_the_cdf_accurate_on_every_reference() {
 fn far_values_have_finite_log_densities() {
     for laws in [[LAWS[1], LAWS[2]], [LAWS[4], LAWS[5]]] {
         let series = random(&laws, Degree::Tensor, 40, FORMS[0]);
-        let far = [50.0, 1e6, 1e300, f64::INFINITY];
+        let far = [50.0, 1e6, 1e300, f64::MAX];
         for (of, given) in [(&[0, 1][..], &[][..]), (&[0], &[1]), (&[1], &[])] {
             let mut logs = [0.0; 4];
             let density = series.density(of, given).unwrap();

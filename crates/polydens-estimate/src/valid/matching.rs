@@ -16,6 +16,10 @@ const MOST_TERMS: usize = 20_000;
 const FLOOR: f64 = 1e-9;
 /// A miss in an orthonormal coefficient that counts as none, relative to their size.
 const MATCHED: f64 = 1e-11;
+/// The miss that is still accepted when no number of terms does better.
+const NEARLY_MATCHED: f64 = 1e-6;
+/// Bounds the work on one set of terms: each Newton step takes one slope for each moment.
+const MOST_SLOPES: usize = 20_000;
 
 /// The density whose coefficients on `known` are `target`, each to within its `slack`.
 ///
@@ -29,27 +33,31 @@ pub(crate) fn matching(
     if known.len() > MOST_MOMENTS {
         return Err(Error::TooManyMoments { moments: known.len(), limit: MOST_MOMENTS });
     }
-    let tolerance = MATCHED * lanes::dot(target, target).sqrt();
-    let (mut orders, mut miss) = (known.orders().to_vec(), f64::INFINITY);
-    let mut tried = None;
-    loop {
+    let size = lanes::dot(target, target).sqrt();
+    let mut orders = known.orders().to_vec();
+    let (mut best, mut miss, mut tried) = (None, f64::INFINITY, 0);
+    while miss > MATCHED * size {
         let raise = |(&order, axis): (&usize, _)| (2 + 3 * order / 2).min(Series::max_order(axis));
         orders = orders.iter().zip(axes).map(raise).collect();
         let terms = room(known, &orders)?;
-        if tried.as_ref().is_some_and(|tried: &IndexSet| terms.len() <= tried.len()) {
-            return Err(Error::Unmatched { miss });
+        if terms.len() <= tried {
+            break;
         }
         let mut multiplier = match Multiplier::new(axes, &terms) {
-            Err(_) if tried.is_some() => return Err(Error::Unmatched { miss }),
+            Err(_) if tried > 0 => break,
             multiplier => multiplier?,
         };
-        let (root, misses) = solve(&mut multiplier, &terms, known, target, tolerance);
-        if misses.iter().zip(slack).all(|(miss, slack)| miss.abs() <= slack + tolerance) {
-            return Ok(Series::squared(axes.to_vec(), terms, root, FLOOR)?);
+        tried = terms.len();
+        let (root, misses) = solve(&mut multiplier, &terms, known, target, MATCHED * size);
+        let excess = misses.iter().zip(slack).map(|(miss, slack)| miss.abs() - slack);
+        let worst = excess.max_by(f64::total_cmp).unwrap_or(0.0);
+        if worst < miss {
+            (best, miss) = (Some((terms, root)), worst);
         }
-        miss = miss.min(misses.norm_max());
-        tried = Some(terms);
     }
+    let (terms, root) =
+        best.filter(|_| miss <= NEARLY_MATCHED * size).ok_or(Error::Unmatched { miss })?;
+    Ok(Series::squared(axes.to_vec(), terms, root, FLOOR)?)
 }
 
 /// `known`, and the fullest set of these `orders` that is not too large.
@@ -70,7 +78,7 @@ fn solve(
     tolerance: f64,
 ) -> (Vec<f64>, Col<f64>) {
     let roughness = penalty::roughness(terms);
-    let counted = terms.gather(known, &vec![1.0; known.len()]);
+    let emphases = terms.gather(known, &vec![1.0; known.len()]);
     let spread_target = terms.gather(known, target);
     let mut root = vec![0.0; terms.len()];
     root[0] = 1.0;
@@ -78,14 +86,14 @@ fn solve(
         let penalties: Vec<f64> = roughness.iter().map(|rough| weight * rough).collect();
         let misfit = Misfit {
             target: &spread_target,
-            counted: &counted,
+            emphases: &emphases,
             penalties: &penalties,
             floor: FLOOR,
         };
         root = misfit.minimise(multiplier, &root, 1e-5 * weight);
     }
     let places = known.iter().filter_map(|term| terms.position(term)).collect();
-    let freedoms = roughness.iter().map(|rough| (1.0 + rough).sqrt().recip()).collect();
+    let freedoms = roughness.iter().map(|rough| (1.0 + rough).powf(-0.125)).collect();
     Gap { multiplier, places, target, freedoms }.close(root, tolerance)
 }
 
@@ -95,7 +103,7 @@ struct Gap<'a> {
     /// Where the known terms stand among those of `q`.
     places: Vec<usize>,
     target: &'a [f64],
-    /// How readily each coefficient of `q` moves: rough ones hardly do.
+    /// How readily each coefficient of `q` moves: rough ones less.
     freedoms: Vec<f64>,
 }
 
@@ -104,7 +112,7 @@ impl Gap<'_> {
     fn close(&mut self, mut root: Vec<f64>, tolerance: f64) -> (Vec<f64>, Col<f64>) {
         let mut misses = self.misses(&root);
         let mut damping = 1e-4;
-        for _ in 0..60 {
+        for _ in 0..(MOST_SLOPES / self.places.len()).min(1500) {
             if misses.norm_max() <= 0.01 * tolerance {
                 break;
             }
@@ -125,7 +133,7 @@ impl Gap<'_> {
                     (root, misses, damping) = (moved, moved_misses, damping / 100.0);
                 }
             }
-            if misses.norm_l2() > 0.99 * before {
+            if misses.norm_l2() >= before {
                 break;
             }
         }

@@ -10,11 +10,11 @@ use super::Multiplier;
 
 const MOST_ITERATIONS: u64 = 400;
 
-/// `Σ counted·(coefficient − target)² + Σ penalty·a²`, for `a` of unit length.
+/// `Σ (emphasis·(coefficient − target))² + Σ penalty·a²`, for `a` of unit length.
 pub(super) struct Misfit<'a> {
     pub target: &'a [f64],
-    /// 1 for each term that has a target, and 0 for the others.
-    pub counted: &'a [f64],
+    /// What each term's miss is multiplied by: 0 if it has no target.
+    pub emphases: &'a [f64],
     pub penalties: &'a [f64],
     pub floor: f64,
 }
@@ -40,9 +40,6 @@ impl Misfit<'_> {
         let Ok(result) = Executor::new(problem, solver, FirstOrderState::new(scaled))
             .max_iter(MOST_ITERATIONS)
             .run();
-        if std::env::var("TRACE").is_ok() {
-            eprintln!("terms {} iter {} evals {}", start.len(), result.iter(), result.cost_evals());
-        }
         unit(result.param().iter().zip(&scales).map(|(b, scale)| b * scale).collect())
     }
 
@@ -52,12 +49,14 @@ impl Misfit<'_> {
         multiplier.set(a, &mut square);
         let inverse = lanes::dot(a, a).recip();
         let share = (1.0 - self.floor) * inverse;
-        let mut misses = self.counted.to_vec();
-        lanes::combine(&mut misses, &square, self.target, |counted, square, target| {
-            counted * (share * square - target)
+        let mut misses = self.emphases.to_vec();
+        lanes::combine(&mut misses, &square, self.target, |emphasis, square, target| {
+            emphasis * (share * square - target)
         });
         // Both masses are 1 whatever `a` is.
         misses[0] = 0.0;
+        let miss = lanes::dot(&misses, &misses);
+        lanes::update(&mut misses, self.emphases, |miss, emphasis| miss * emphasis);
         multiplier.times(&misses, &mut gradient);
 
         let mut pulls = self.penalties.to_vec();
@@ -67,7 +66,7 @@ impl Misfit<'_> {
         lanes::combine(&mut gradient, &pulls, a, |product, pull, a| {
             4.0 * share * product + 2.0 * inverse * pull - radial * a
         });
-        (lanes::dot(&misses, &misses) + penalty, gradient)
+        (miss + penalty, gradient)
     }
 }
 
@@ -116,9 +115,9 @@ mod tests {
             Multiplier::new(&laws.map(|law| Axis::new(law).unwrap()), &terms).unwrap();
         let wave =
             |rate: f64| -> Vec<f64> { (0..terms.len()).map(|n| (rate * n as f64).cos()).collect() };
-        let counted: Vec<f64> = wave(2.0).iter().map(|&x| f64::from(x > -0.5)).collect();
+        let emphases: Vec<f64> = wave(2.0).iter().map(|&x| (x + 0.5).max(0.0)).collect();
         let misfit =
-            Misfit { target: &wave(1.3), counted: &counted, penalties: &wave(0.1), floor: 0.1 };
+            Misfit { target: &wave(1.3), emphases: &emphases, penalties: &wave(0.1), floor: 0.1 };
         let a = wave(0.7);
         for (n, slope) in misfit.evaluate(&mut multiplier, &a).1.into_iter().enumerate() {
             let mut at = |step: f64| {

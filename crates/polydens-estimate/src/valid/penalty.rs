@@ -14,7 +14,7 @@ pub(super) fn roughness(terms: &IndexSet) -> Vec<f64> {
     terms.iter().map(|term| (term.iter().map(|n| n * n).sum::<usize>() as f64).powi(2)).collect()
 }
 
-/// The weight `λ` of the penalty `λ Σ roughness·a²/M`.
+/// The weight of the penalty `Σ roughness·a²`.
 ///
 /// On the signed series such a penalty multiplies each coefficient by a known factor, so the sketch
 /// gives an unbiased estimate of the loss at every weight. The best weight is carried over to `q`.
@@ -32,5 +32,5 @@ pub(super) fn choose(estimates: &Estimates, roughness: &[f64]) -> f64 {
         let grid: Vec<f64> = (-reach..=reach).map(|i| centre + step * f64::from(i)).collect();
         grid[least(&grid.iter().map(|&point| risk(point)).collect::<Vec<_>>())]
     };
-    SQUARE_TO_ROOT * estimates.size * best(best(-28.0, 2.0, 14), 0.25, 7).exp2()
+    SQUARE_TO_ROOT * best(best(-28.0, 2.0, 14), 0.25, 7).exp2()
 }

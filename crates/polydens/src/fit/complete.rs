@@ -17,6 +17,8 @@ pub(super) struct CompleteRows<'a, S> {
     incomplete: Cell<u64>,
     /// The rows that the first scan saw.
     seen: Cell<Option<u64>>,
+    /// What weights are divided by; with none yet, the first batch that has a weight sets it.
+    weight_unit: Cell<Option<f64>>,
 }
 
 impl<'a, S: Source> CompleteRows<'a, S> {
@@ -36,8 +38,14 @@ impl<'a, S: Source> CompleteRows<'a, S> {
                 supports,
                 incomplete: Cell::new(0),
                 seen: Cell::new(None),
+                weight_unit: Cell::new(Some(1.0)),
             }),
         }
+    }
+
+    /// Lets weights of any size be squared. Sketches cannot, since others must share their unit.
+    pub fn with_any_weight_unit(self) -> Self {
+        Self { weight_unit: Cell::new(None), ..self }
     }
 
     pub fn incomplete(&self) -> u64 {
@@ -105,6 +113,17 @@ impl<'a, S: Source> CompleteRows<'a, S> {
         Rows::new(modelled, weights.first().copied())
     }
 
+    fn weight_unit(&self, columns: &[&[f64]]) -> f64 {
+        let Some(weights) = columns.get(self.supports.len()) else { return 1.0 };
+        if self.weight_unit.get().is_none() {
+            let largest = Some(lanes::range(weights).1).filter(|&largest| largest > 0.0);
+            self.weight_unit.set(
+                largest.map(|largest| if (1e-50..1e50).contains(&largest) { 1.0 } else { largest }),
+            );
+        }
+        self.weight_unit.get().unwrap_or(1.0)
+    }
+
     fn is_in_bounds(&self, columns: &[&[f64]]) -> bool {
         columns.iter().zip(&self.supports).all(|(values, &(low, high))| {
             (low.is_infinite() && high.is_infinite())
@@ -125,12 +144,16 @@ impl<S: Source> Scan for CompleteRows<'_, S> {
         self.source.scan(&self.names, &mut |batch: &Table<'_>| {
             let columns =
                 self.names.iter().map(|name| batch.needed(name)).collect::<Result<Vec<_>>>()?;
+            let unit = self.weight_unit(&columns);
             match self.rows(&columns) {
-                Ok(rows) if self.is_in_bounds(&columns) => visit(rows)?,
+                Ok(rows) if unit == 1.0 && self.is_in_bounds(&columns) => visit(rows)?,
                 _ => {
                     let kept = self.usable(&columns, passed)?;
                     let take = |values: &&[f64]| kept.iter().map(|&row| values[row]).collect();
-                    let taken: Vec<Vec<f64>> = columns.iter().map(take).collect();
+                    let mut taken: Vec<Vec<f64>> = columns.iter().map(take).collect();
+                    if let Some(weights) = taken.get_mut(self.supports.len()) {
+                        lanes::map(weights, |weight| (weight / unit).max(f64::MIN_POSITIVE));
+                    }
                     visit(self.rows(&taken.iter().map(Vec::as_slice).collect::<Vec<_>>())?)?;
                 }
             }

@@ -34,6 +34,11 @@ impl KnownMoments {
         let moments = Moments::parse(names.len(), rows).map_err(|error| explain(&names, error))?;
         Ok(Self { names, moments })
     }
+
+    /// The moments, without their columns' names.
+    pub fn as_exact(&self) -> &Moments {
+        &self.moments
+    }
 }
 
 /// Fits a smooth density that has the `known` moments, or their signed expansion.

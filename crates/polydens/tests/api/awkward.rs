@@ -3,7 +3,7 @@
 use polydens::{Model, Options, Table, fit};
 use rand_distr::{Cauchy, LogNormal, Pareto, StandardNormal};
 
-use crate::cases::{column, draw, options, shops};
+use crate::cases::{by_weight, column, draw, options, shops, weighted};
 use crate::checks::{assert_close, assert_draws_follow};
 
 const LEVELS: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
@@ -39,6 +39,37 @@ fn heavy_tails_leave_the_bulk_resolved() {
     assert_bulk_is_resolved(draw(Cauchy::new(0.0, 1.0).unwrap(), 2000, 0));
     assert_bulk_is_resolved(draw(LogNormal::new(0.0, 3.0).unwrap(), 2000, 0));
     assert_bulk_is_resolved(draw(Pareto::new(1.0, 0.5).unwrap(), 2000, 0));
+}
+
+#[test]
+fn no_warp_buys_resolution_with_absurd_tails() {
+    let noise = draw(StandardNormal, 20_000, 0);
+    let shapes: [fn(usize, f64) -> f64; 3] = [
+        |row, z| z + 1000.0 * (row % 2) as f64,
+        |_, z| z * z,
+        |row, _| 10f64.powf(-30.0 * row as f64 / 20_000.0),
+    ];
+    for shape in shapes {
+        let values: Vec<f64> = noise.iter().enumerate().map(|(row, &z)| shape(row, z)).collect();
+        let range = values.iter().copied().fold(0.0, f64::max);
+        let model = fit(&column(&values), &Options::default()).unwrap();
+        let sd = model.query().summaries(&Table::blank(1)).unwrap()[0].sd;
+        assert!(sd < range, "{sd} beside {range}");
+    }
+}
+
+#[test]
+fn weights_of_any_size_fit_and_reload() {
+    let rows = shops(200);
+    let plain = fit(&rows, &Options::default()).unwrap().log_pdf(&rows).unwrap();
+    for unit in [1e-300, 1e200] {
+        let model = fit(&weighted(&rows, |_| unit), &by_weight(Options::default())).unwrap();
+        assert_close(&model.log_pdf(&rows).unwrap(), &plain, 1e-9);
+    }
+    let lopsided = weighted(&rows, |row| if row < 3 { 1.0 } else { 1e-20 });
+    let options = Options { splits: Some(20), order: Some(vec![2]), ..Options::default() };
+    let model = fit(&lopsided, &by_weight(options)).unwrap();
+    assert_eq!(Model::from_json(&model.to_json()).unwrap().info(), model.info());
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn the_valid_density_has_mixed_moments() {
 
 #[test]
 fn rounded_decimals_are_used_as_far_as_their_digits_go() {
-    let values = floats(&(1..=14).map(|k| (rising(2, k), rising(4, k))).collect::<Vec<_>>());
+    let values = floats(&beta(14));
     let rounded =
         |digits: usize| known(&values.iter().map(|x| format!("{x:.digits$}")).collect::<Vec<_>>());
     let used = [5, 8, 12].map(|digits| {
