@@ -55,6 +55,12 @@ impl IntegerPolynomial {
 
     /// The value, not in lowest terms.
     pub fn value_at(&self, x: &Rational) -> Rational {
+        // Every float is such a point, and shifts are far cheaper than multiplications.
+        if x.denom().magnitude().count_ones() == 1 {
+            let (bits, degree) = (x.denom().bits() as usize - 1, self.0.len().saturating_sub(1));
+            let numerator = self.scaled_value_at_dyadic(x.numer(), bits);
+            return Rational::new_raw(numerator, BigInt::one() << (bits * degree));
+        }
         let (mut numerator, mut denominator) = (self.leading(), BigInt::one());
         for c in self.0.iter().rev().skip(1) {
             denominator *= x.denom();

@@ -27,7 +27,7 @@ use crate::{Rational, Surd};
 #[derive(Clone, Debug)]
 pub struct Polynomial {
     pub(crate) scale: Surd,
-    /// May have a common factor, which costs more to find than the polynomial did.
+    /// May have a common factor, which in general costs more to find than the polynomial did.
     pub(crate) integers: IntegerPolynomial,
 }
 
@@ -127,6 +127,8 @@ impl fmt::Display for Polynomial {
             write!(formatter, "{scale}")
         } else if scale == Surd::one() {
             write!(formatter, "{sum}")
+        } else if scale == whole(-1).into() {
+            write!(formatter, "-({sum})")
         } else {
             write!(formatter, "{scale} ({sum})")
         }

@@ -1,9 +1,11 @@
 //! A distribution's orthogonal polynomials up to some degree.
 
+mod lowest_terms;
 mod routes;
 
 use num_traits::{One, Zero};
 
+use lowest_terms::LowestTerms;
 pub use routes::Route;
 pub(crate) use routes::three_term;
 
@@ -132,8 +134,12 @@ impl Basis {
             }
             Route::Coefficients => {
                 let pair = self.measure.require_weight("the coefficient route")?.integer_pair();
-                let degrees = routes::leading_coefficients(&pair).enumerate();
-                self.normalised(degrees.map(|(n, k)| routes::coefficients(&pair, n, k)))
+                let descend = |(n, leading)| routes::coefficients(&pair, n, leading);
+                match LowestTerms::new(&pair, self.degree()) {
+                    Some(lowest) => self.normalised((0..).map(|n| descend((n, lowest.leading(n))))),
+                    None => self
+                        .normalised(routes::leading_coefficients(&pair).enumerate().map(descend)),
+                }
             }
             Route::ThreeTerm => self.normalised(three_term(&self.recurrence)),
         })

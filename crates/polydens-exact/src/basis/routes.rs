@@ -56,7 +56,7 @@ pub(crate) fn three_term(recurrence: &Recurrence) -> impl Iterator<Item = Intege
     [IntegerPolynomial::one()].into_iter().chain(later)
 }
 
-/// The solution of `σp″ + τp′ = λₙp`, from one of [`leading_coefficients`] down.
+/// The solution of `σp″ + τp′ = λₙp`, down from a `leading` coefficient that keeps it whole.
 pub(super) fn coefficients(pair: &IntegerPair, n: usize, leading: BigInt) -> IntegerPolynomial {
     // Then numbers of 32 bits keep every multiplier within 64.
     const { assert!(MAX_DEGREE < 1 << 15) };
