@@ -1,6 +1,7 @@
 //! Benchmarks: polydens beside its peers, on the same input in one run.
 
 mod densities;
+mod polynomials;
 mod truths;
 
 use std::hint::black_box;
@@ -18,6 +19,8 @@ pub struct Arguments {
 enum Suite {
     /// Fitting and scoring a million rows, beside KDEpy's FFTKDE
     Densities,
+    /// Exact coefficients, series and Gauss rules, beside SymPy, FLINT, numpy and scipy
+    Polynomials,
 }
 
 pub fn run(Arguments { suites }: &Arguments) -> Result<()> {
@@ -25,6 +28,7 @@ pub fn run(Arguments { suites }: &Arguments) -> Result<()> {
         if suites.is_empty() { clap::ValueEnum::value_variants() } else { suites.as_slice() };
     suites.iter().try_for_each(|suite| match suite {
         Suite::Densities => densities::run(),
+        Suite::Polynomials => polynomials::run(),
     })
 }
 

@@ -1,9 +1,11 @@
 //! `cargo xtask`: the project's benchmarks, studies and generated files.
 
+mod accuracy;
 mod bench;
 mod plot;
 mod python;
 mod study;
+mod tables;
 
 use std::path::Path;
 
@@ -12,10 +14,14 @@ use clap::Parser;
 /// The project's own tasks.
 #[derive(Parser)]
 enum Task {
+    /// Measure the float polynomials against the exact ones, and rewrite their docs page
+    Accuracy,
     /// Time polydens and its peers on the same input, and print the ratios
     Bench(bench::Arguments),
     /// Rerun the moment paper's examples and simulation, and rewrite their docs page
     Study,
+    /// Prove and rewrite the reference tables of polynomials
+    Tables(tables::Arguments),
 }
 
 /// The top of the workspace.
@@ -25,7 +31,9 @@ fn root() -> &'static Path {
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Accuracy => accuracy::run(),
         Task::Bench(arguments) => bench::run(&arguments),
         Task::Study => study::run(),
+        Task::Tables(arguments) => tables::run(&arguments),
     }
 }

@@ -5,7 +5,7 @@ mod grid;
 mod kernel;
 mod methods;
 mod orders;
-mod page;
+pub mod page;
 mod sampling;
 mod truths;
 
