@@ -8,6 +8,7 @@ mod known_moments;
 mod manual;
 mod output_files;
 mod penguins;
+mod polynomial_tables;
 mod refusals;
 mod sketches;
 mod streaming;

@@ -5,6 +5,7 @@ mod info;
 mod known_moments;
 mod per_row;
 mod points;
+mod polynomials;
 mod question;
 mod sample;
 mod score;
@@ -76,6 +77,13 @@ pub enum Command {
         "fit --sketch both.json -o model.json"
     ))]
     Merge(sketch::Merge),
+
+    /// Exact orthogonal polynomials with their recurrence and norms, or a Gauss rule
+    #[command(after_help = examples!(
+        "table jacobi:1/2,7/3 --degree 4 --normalisation textbook --format latex",
+        "table legendre --interval 0:1 --gauss --degree 20"
+    ))]
+    Table(polynomials::MakeTable),
 }
 
 impl Command {
@@ -92,6 +100,7 @@ impl Command {
             Self::Sample(command) => command.run(),
             Self::Sketch(command) => command.run(),
             Self::Merge(command) => command.run(),
+            Self::Table(command) => command.run(),
         }
     }
 }
