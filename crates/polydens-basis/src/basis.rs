@@ -1,11 +1,13 @@
 //! One column's orthonormal polynomials, evaluated by their three-term recurrence.
 
 use polydens_exact::Pearson;
+use pulp::{Arch, Simd, WithSimd};
 
 use crate::{Block, Reference, lanes};
 
-/// Rows that a recurrence keeps in registers.
-const TILE: usize = 64;
+/// Rows that a recurrence keeps in registers, with AVX-512 and without.
+const WIDE_TILE: usize = 64;
+const NARROW_TILE: usize = 16;
 
 /// The polynomials `P₀ … P_degree`, orthonormal under a reference density.
 ///
@@ -78,7 +80,11 @@ impl Basis {
         lanes::vectorized(
             #[inline(always)]
             || {
-                let done = tabulate_tiles::<TILE>(&self.steps, 0, points, out);
+                let done = if has_wide_vectors() {
+                    tabulate_tiles::<WIDE_TILE>(&self.steps, 0, points, out)
+                } else {
+                    tabulate_tiles::<NARROW_TILE>(&self.steps, 0, points, out)
+                };
                 let done = tabulate_tiles::<8>(&self.steps, done, points, out);
                 tabulate_tiles::<1>(&self.steps, done, points, out);
             },
@@ -135,12 +141,31 @@ impl Basis {
         lanes::vectorized(
             #[inline(always)]
             || {
-                let done = clenshaw_tiles::<TILE, C>(steps, 0, points, out, &coefficient);
+                let done = if has_wide_vectors() {
+                    clenshaw_tiles::<WIDE_TILE, C>(steps, 0, points, out, &coefficient)
+                } else {
+                    clenshaw_tiles::<NARROW_TILE, C>(steps, 0, points, out, &coefficient)
+                };
                 let done = clenshaw_tiles::<8, C>(steps, done, points, out, &coefficient);
                 clenshaw_tiles::<1, C>(steps, done, points, out, &coefficient);
             },
         );
     }
+}
+
+#[inline(always)]
+fn has_wide_vectors() -> bool {
+    struct LaneCount;
+
+    impl WithSimd for LaneCount {
+        type Output = usize;
+
+        fn with_simd<S: Simd>(self, _: S) -> usize {
+            S::F64_LANES
+        }
+    }
+
+    Arch::new().dispatch(LaneCount) >= 8
 }
 
 /// Tabulates as many whole tiles as fit from row `first` on, and returns the first row left.

@@ -131,12 +131,15 @@ fn polish(pair: &Pearson<Wide>, steps: &[Step], estimates: &[f64]) -> Vec<(Wide,
                     let slope = ((constant + linear * x) * value
                         + back * walk.previous(lane).tight())
                         / sigma;
-                    // The differential equation gives pₙ″/pₙ′, and with it Halley's step.
+                    // The differential equation gives the higher derivatives over pₙ′.
                     let newton = -value.high / slope.high;
                     let bend = -(eigenvalue * newton + pair.tau_at(x).high) / sigma.high;
-                    let step = newton / (1.0 + 0.5 * newton * bend);
+                    let halley = newton / (1.0 + 0.5 * newton * bend);
                     // Near an end the weight changes too fast to be taken at the rounded node.
-                    let (node, slope) = (x + Wide::new(step), slope * Wide::sum(1.0, step * bend));
+                    let drift = (pair.sigma_slope_at(x) + pair.tau_at(x)).high;
+                    let third = (eigenvalue - pair.tau[1].high - drift * bend) / sigma.high;
+                    let slope = slope * Wide::sum(1.0, halley * (bend + 0.5 * halley * third));
+                    let node = x + Wide::new(halley);
                     let weight = Scaled {
                         mantissa: numerator.mantissa / (pair.sigma_at(node) * slope * slope),
                         exponent: numerator.exponent - 2 * walk.exponent(lane),
