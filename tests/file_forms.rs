@@ -50,6 +50,46 @@ fn a_table_without_a_header_loses_no_row() {
 }
 
 #[test]
+fn every_command_takes_a_stated_separator() {
+    let folder = Folder::with_model();
+    let clean = folder.read("pairs.csv");
+    let aligned: String = clean.lines().map(|line| format!("  {line} \r\n")).collect();
+    for call in [
+        "fit - --order 2",
+        "sketch - --order 2",
+        "score model.json -",
+        "logpdf model.json - --append",
+        "quantile model.json - --of y --p 0.5",
+        "sample model.json - --of y -n 1",
+    ] {
+        let expected = folder.pipe(&clean, call).stdout;
+        for (separator, text) in [
+            ("space", aligned.replace(',', "   ")),
+            ("space", format!("# {}", clean.replace(',', " "))),
+            ("|", clean.replace(',', "|")),
+        ] {
+            let found = folder.pipe(&text, &format!("{call} --separator {separator}")).stdout;
+            assert!(found == expected, "{call} --separator {separator}");
+        }
+    }
+    let moments = "x value\n0 1\n1 3/8\n2 1/6\n";
+    folder.pipe(moments, "fit --moments - --bounds x=0:1 --separator space");
+}
+
+#[test]
+fn a_table_whose_separator_is_not_detected_names_the_option() {
+    let folder = Folder::new();
+    for (text, separator) in
+        [("1,5;2,5\n3,25;4,5\n2,5;1,5\n", "semicolon"), ("x y\n1.5 2\n3 4.5\n2 1\n", "space")]
+    {
+        let refusal = folder.attempt("fit -", text);
+        assert_eq!(refusal.status, Some(1));
+        assert!(refusal.stderr.contains("--separator"), "{}", refusal.stderr);
+        folder.pipe(text, &format!("fit - --separator {separator}"));
+    }
+}
+
+#[test]
 fn columns_are_found_by_name() {
     let folder = Folder::with_model();
     let pdf = |points| folder.pipe(points, "pdf model.json -").stdout;

@@ -6,7 +6,7 @@ use std::io::Seek;
 use anyhow::{Context, Result};
 use polydens::{BATCH_ROWS, Options, Source, Table};
 
-use crate::input::Input;
+use crate::input::{Input, Reading};
 use crate::messages::note;
 use crate::table::{Batch, Layout, Rows, Survey, TableError};
 
@@ -19,8 +19,8 @@ pub struct Dataset {
 
 impl Dataset {
     /// Opens a table whose columns are yet to be chosen, and says which will be passed over.
-    pub fn to_model(input: &Input, options: &Options) -> Result<Self> {
-        let mut dataset = Self::open(input)?;
+    pub fn to_model(input: &Input, reading: Reading, options: &Options) -> Result<Self> {
+        let mut dataset = Self::open(input, reading)?;
         let survey = dataset.rows().and_then(Survey::of).context(input.clone())?;
         let unasked = survey.set_aside.iter().filter(|column| !options.drop.contains(&column.name));
         let reasons: Vec<_> = unasked.map(|column| column.description.as_str()).collect();
@@ -32,16 +32,16 @@ impl Dataset {
     }
 
     /// Opens a table to be read by the `columns` of a model or a sketch.
-    pub fn with_columns(input: &Input, columns: &[String]) -> Result<Self> {
-        let mut dataset = Self::open(input)?;
+    pub fn with_columns(input: &Input, reading: Reading, columns: &[String]) -> Result<Self> {
+        let mut dataset = Self::open(input, reading)?;
         dataset.layout.match_spellings(columns);
         Ok(dataset)
     }
 
-    fn open(input: &Input) -> Result<Self> {
+    fn open(input: &Input, reading: Reading) -> Result<Self> {
         let mut file = input.rewindable().context(input.clone())?;
         file.rewind().context(input.clone())?;
-        let layout = input.announce(Rows::open(&file))?.layout().clone();
+        let layout = input.announce(Rows::open(&file, reading.separator))?.layout().clone();
         Ok(Self { file, layout, numeric_columns: Vec::new() })
     }
 

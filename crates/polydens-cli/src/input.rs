@@ -9,7 +9,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::messages::{WrongCall, note};
-use crate::table::{Rows, TableError};
+use crate::table::{Rows, Separator, TableError};
+
+/// The options of every command that reads a table.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub struct Reading {
+    /// What stands between the table's cells [default: detected]
+    #[arg(long, value_name = "KIND", display_order = 98)]
+    pub separator: Option<Separator>,
+}
 
 /// Somewhere to read from. It displays as messages should name it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,8 +57,8 @@ impl Input {
     }
 
     /// Opens the input as a table to be read once, and says what was assumed about it.
-    pub fn rows(&self) -> Result<Rows<'static>> {
-        self.announce(self.open().map_err(TableError::from).and_then(Rows::open))
+    pub fn rows(&self, reading: Reading) -> Result<Rows<'static>> {
+        self.announce(Rows::open(self.open().context(self.clone())?, reading.separator))
     }
 
     /// Passes on a table just opened from this input, with its notices or its name in the error.

@@ -6,7 +6,7 @@ use polydens::{Method, Options};
 use super::shape::Shape;
 use super::{known_moments, sketch};
 use crate::dataset::Dataset;
-use crate::input::Input;
+use crate::input::{Input, Reading};
 use crate::messages::say;
 use crate::output::Destination;
 
@@ -41,6 +41,9 @@ pub struct Fit {
     signed: bool,
 
     #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
     destination: Destination,
 }
 
@@ -51,9 +54,11 @@ impl Fit {
         let Self { method, splits, signed, .. } = self;
         let options = Options { method, splits, signed, ..self.shape.into_options() };
         let model = if let Some(data) = self.data {
-            polydens::fit(&Dataset::to_model(&data, &options)?, &options).context(data)?
+            polydens::fit(&Dataset::to_model(&data, self.reading, &options)?, &options)
+                .context(data)?
         } else if let Some(moments) = self.moments {
-            polydens::fit_moments(&known_moments::read(&moments)?, &options).context(moments)?
+            polydens::fit_moments(&known_moments::read_as(&moments, self.reading)?, &options)
+                .context(moments)?
         } else {
             polydens::fit_sketch(&sketch::sum(&self.sketch)?, &options)?
         };

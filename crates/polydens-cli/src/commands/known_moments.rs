@@ -3,13 +3,17 @@
 use anyhow::{Context, Result};
 use polydens::KnownMoments;
 
-use crate::input::Input;
+use crate::input::{Input, Reading};
 use crate::table::Rows;
 
 const VALUE: &str = "value";
 
 pub fn read(input: &Input) -> Result<KnownMoments> {
-    parse(input.rows()?).context(input.clone())
+    read_as(input, Reading::default())
+}
+
+pub fn read_as(input: &Input, reading: Reading) -> Result<KnownMoments> {
+    parse(input.rows(reading)?).context(input.clone())
 }
 
 fn parse(mut rows: Rows<'_>) -> Result<KnownMoments> {

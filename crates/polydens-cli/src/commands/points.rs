@@ -40,7 +40,7 @@ impl Points {
         let lost_if_replaced = input.iter().filter(|_| !append).chain([&question.model]);
         let output = delivery.destination.open(lost_if_replaced)?;
         let open = |input: Input| {
-            let mut rows = input.rows()?;
+            let mut rows = input.rows(question.reading)?;
             rows.layout_mut().match_spellings(model.columns());
             anyhow::Ok((input, rows))
         };

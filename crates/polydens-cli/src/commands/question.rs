@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use polydens::{Model, Query};
 
 use super::shape::column_name;
-use crate::input::Input;
+use crate::input::{Input, Reading};
 use crate::messages::{WrongCall, note};
 
 #[derive(clap::Args)]
@@ -19,6 +19,9 @@ pub struct Question {
     /// The conditions: a column's name takes its value from each row, and NAME=VALUE fixes it
     #[arg(long, value_name = "C,D=VALUE", value_delimiter = ',', value_parser = column_name)]
     given: Vec<String>,
+
+    #[command(flatten)]
+    pub reading: Reading,
 }
 
 impl Question {

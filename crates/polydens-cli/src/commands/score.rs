@@ -24,7 +24,7 @@ impl Score {
         let model = self.question.load_model(Some(&self.data))?;
         let query = self.question.query(&model)?;
         let output = self.destination.open([&self.question.model, &self.data])?;
-        let dataset = Dataset::with_columns(&self.data, model.columns())?;
+        let dataset = Dataset::with_columns(&self.data, self.question.reading, model.columns())?;
         let score = query.score(&dataset).context(self.data)?;
         output.finish_with(zmij::Buffer::new().format(score))?;
         report_tally(&query);

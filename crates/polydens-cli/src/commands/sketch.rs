@@ -5,7 +5,7 @@ use polydens::Sketch;
 
 use super::shape::Shape;
 use crate::dataset::Dataset;
-use crate::input::Input;
+use crate::input::{Input, Reading};
 use crate::messages::say;
 use crate::output::{Destination, Output};
 
@@ -26,6 +26,9 @@ pub struct MakeSketch {
     shape: Shape,
 
     #[command(flatten)]
+    reading: Reading,
+
+    #[command(flatten)]
     destination: Destination,
 }
 
@@ -36,11 +39,11 @@ impl MakeSketch {
         let output = self.destination.open(inputs())?;
         let sketch = if let Some(like) = &self.like {
             let pattern = like.load(Sketch::from_json)?;
-            let dataset = Dataset::with_columns(&self.data, &pattern.info().columns)?;
+            let dataset = Dataset::with_columns(&self.data, self.reading, &pattern.info().columns)?;
             Sketch::like(&pattern, &dataset, self.shape.weights.as_deref())
         } else {
             let options = self.shape.into_options();
-            Sketch::new(&Dataset::to_model(&self.data, &options)?, &options)
+            Sketch::new(&Dataset::to_model(&self.data, self.reading, &options)?, &options)
         };
         save(&sketch.context(self.data)?, output)
     }

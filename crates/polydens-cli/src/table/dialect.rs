@@ -7,8 +7,24 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::records::Records;
 
-/// The sniffer also proposes `/`, `#` and the like, which here belong to fractions and titles.
-const SEPARATORS: &[u8] = b",;\t|";
+/// The sniffer also proposes `/`, `#` and spaces, which here belong to fractions and titles.
+const DETECTED: &[u8] = b",;\t|";
+
+/// What a file's owner says stands between its cells.
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+#[repr(u8)]
+pub enum Separator {
+    #[value(alias = ",")]
+    Comma = b',',
+    #[value(alias = ";")]
+    Semicolon = b';',
+    #[value(aliases = ["\t", "\\t"])]
+    Tab = b'\t',
+    #[value(alias = "|")]
+    Pipe = b'|',
+    #[value(alias = " ")]
+    Space = b' ',
+}
 
 /// How the bytes of a file become cells.
 #[derive(Clone, Copy, Debug)]
@@ -19,15 +35,16 @@ pub struct Dialect {
 }
 
 impl Dialect {
-    /// Sniffs the first bytes of a file.
-    pub fn of(head: &[u8]) -> Self {
+    /// Sniffs the first bytes of a file for all that is not `stated`.
+    pub fn of(head: &[u8], stated: Option<Separator>) -> Self {
+        let stated = stated.map(|separator| separator as u8);
         let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(head) else {
-            return Self { encoding: None, separator: b',' };
+            return Self { encoding: None, separator: stated.unwrap_or(b',') };
         };
-        let separator = found.dialect.delimiter;
+        let detected = Some(found.dialect.delimiter).filter(|byte| DETECTED.contains(byte));
         Self {
             encoding: Encoding::for_label(found.encoding.name.as_bytes()).filter(|&e| e != UTF_8),
-            separator: if SEPARATORS.contains(&separator) { separator } else { b',' },
+            separator: stated.or(detected).unwrap_or(b','),
         }
     }
 

@@ -11,7 +11,10 @@ pub enum TableError {
     Empty,
     #[error("this is not a text table; unpack it, or save it as CSV in UTF-8")]
     NotText,
-    #[error("there is no header, and so no telling what separates the cells; add a header line")]
+    #[error(
+        "there is no header, and so no telling what separates the cells; add a header line, or \
+         give --separator"
+    )]
     UnclearSeparator,
     #[error("line {line}: a quote is opened and never closed")]
     OpenQuote { line: u64 },

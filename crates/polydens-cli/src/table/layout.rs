@@ -2,7 +2,7 @@
 
 use super::TableError;
 use super::cell::{DecimalMark, unpadded};
-use super::dialect::Dialect;
+use super::dialect::{Dialect, Separator};
 use super::header::Start;
 use super::records::Record;
 
@@ -38,8 +38,8 @@ pub struct Layout {
 
 impl Layout {
     /// Works out the layout from a file's first [`HEAD_BYTES`], or from all of a shorter one.
-    pub(super) fn detect(head: &[u8]) -> Result<Self, TableError> {
-        let dialect = Dialect::of(head);
+    pub(super) fn detect(head: &[u8], separator: Option<Separator>) -> Result<Self, TableError> {
+        let dialect = Dialect::of(head, separator);
         let records = sample(dialect, head)?;
         let start = Start::find(&records).ok_or(TableError::Empty)?;
         let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
@@ -53,6 +53,11 @@ impl Layout {
             notices
                 .push(format!("the table starts on line {}; text above is skipped", first.line()));
         }
+        if separator.is_none() && looks_spaced(&records[top..]) {
+            notices.push(
+                "read as one column; if spaces part the cells, give --separator space".into(),
+            );
+        }
         let (names, records_above) = match start {
             Start::Header(_) => (names_in(first), top + 1),
             Start::NumberedHeader(_) => {
@@ -60,7 +65,10 @@ impl Layout {
                 (names_in(first), top + 1)
             }
             // `1,5;2,5` splits as evenly on its commas as on its semicolon.
-            Start::FirstRow(_) if first.cells().flatten().any(|byte| b";\t".contains(byte)) => {
+            Start::FirstRow(_)
+                if separator.is_none()
+                    && first.cells().flatten().any(|byte| b";\t".contains(byte)) =>
+            {
                 return Err(TableError::UnclearSeparator);
             }
             Start::FirstRow(_) => {
@@ -132,6 +140,13 @@ fn sample(dialect: Dialect, head: &[u8]) -> Result<Vec<Record>, TableError> {
         }
     }
     Ok(records)
+}
+
+/// Whether most records are one cell of several words.
+fn looks_spaced(records: &[Record]) -> bool {
+    let spaced =
+        |record: &&Record| record.len() == 1 && record.cell(0).trim_ascii().contains(&b' ');
+    2 * records.iter().filter(spaced).count() > records.len().max(2)
 }
 
 fn names_in(header: &Record) -> Vec<String> {

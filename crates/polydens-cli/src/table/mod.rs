@@ -14,6 +14,7 @@ mod survey;
 #[cfg(test)]
 mod tests;
 
+pub use dialect::Separator;
 pub use error::TableError;
 pub use layout::Layout;
 pub use rows::{Batch, Rows};

@@ -55,12 +55,27 @@ impl Record {
     pub fn is_blank_line(&self) -> bool {
         self.len == 0 || self.len == 1 && !self.cell(0).is_empty() && self.is_empty_from(0)
     }
+
+    /// Makes a run of spaces one separator, and leaves a comment's `# ` on its first word.
+    fn close_up(&mut self) {
+        self.ends.truncate(self.len);
+        self.ends.dedup();
+        self.ends.retain(|&end| end > 0);
+        if self.ends.len() > 1 && &self.bytes[..self.ends[0]] == b"#" {
+            self.bytes.truncate(self.ends[self.ends.len() - 1]);
+            self.bytes.insert(1, b' ');
+            self.ends.remove(0);
+            self.ends.iter_mut().for_each(|end| *end += 1);
+        }
+        self.len = self.ends.len();
+    }
 }
 
 /// A stream of records, with any kind of line end.
 pub struct Records<'a> {
     text: BufReader<Box<dyn Read + 'a>>,
     parser: csv_core::Reader,
+    spaced: bool,
     next_line: u64,
     after_carriage_return: bool,
 }
@@ -72,6 +87,7 @@ impl<'a> Records<'a> {
         Self {
             text: BufReader::with_capacity(BUFFER_BYTES, text),
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
+            spaced: separator == b' ',
             next_line: 1,
             after_carriage_return: false,
         }
@@ -91,6 +107,9 @@ impl<'a> Records<'a> {
             }
             Some(_) => self.read_cells(record)?,
         };
+        if self.spaced {
+            record.close_up();
+        }
         self.after_carriage_return = line_end == b'\r';
         self.next_line += 1;
         Ok(true)

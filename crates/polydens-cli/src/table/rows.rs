@@ -6,6 +6,7 @@ use csv::ByteRecord;
 
 use super::TableError;
 use super::cell::{Cell, DecimalMark, unpadded};
+use super::dialect::Separator;
 use super::error::excerpt;
 use super::layout::{HEAD_BYTES, Layout};
 use super::records::{Record, Records};
@@ -106,10 +107,13 @@ pub struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     /// Detects the layout of `bytes` and moves to the first row.
-    pub fn open(mut bytes: impl Read + 'a) -> Result<Self, TableError> {
+    pub fn open(
+        mut bytes: impl Read + 'a,
+        separator: Option<Separator>,
+    ) -> Result<Self, TableError> {
         let mut head = Vec::new();
         bytes.by_ref().take(HEAD_BYTES as u64).read_to_end(&mut head)?;
-        Self::with_layout(Layout::detect(&head)?, Cursor::new(head).chain(bytes))
+        Self::with_layout(Layout::detect(&head, separator)?, Cursor::new(head).chain(bytes))
     }
 
     /// Moves to the first row of a file whose layout is known.

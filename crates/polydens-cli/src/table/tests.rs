@@ -2,7 +2,7 @@ use super::*;
 
 /// The named columns of a file, printed so that gaps compare equal.
 fn read(bytes: impl AsRef<[u8]>, names: &[&str]) -> Result<String, TableError> {
-    let mut rows = Rows::open(bytes.as_ref())?;
+    let mut rows = Rows::open(bytes.as_ref(), None)?;
     let mut batch = Batch::of(rows.layout(), names)?;
     rows.read(&mut batch, usize::MAX)?;
     Ok(format!("{:?}", batch.columns().map(|(_, values)| values).collect::<Vec<_>>()))
@@ -13,7 +13,7 @@ fn refusal(text: impl AsRef<[u8]>, names: &[&str]) -> String {
 }
 
 fn survey(text: &str) -> (Vec<String>, Vec<String>) {
-    let survey = Survey::of(Rows::open(text.as_bytes()).unwrap()).unwrap();
+    let survey = Survey::of(Rows::open(text.as_bytes(), None).unwrap()).unwrap();
     (survey.numeric, survey.set_aside.into_iter().map(|column| column.description).collect())
 }
 
@@ -84,7 +84,8 @@ fn empty_rows_are_rows() {
 
 #[test]
 fn batches_are_full_until_the_last_and_may_stop_at_the_last_value() {
-    let mut rows = Rows::open(&b"x,y\n1,2\n,\n,\n3,4\n5,6\n,\n,\n"[..]).unwrap().trimming_end();
+    let mut rows =
+        Rows::open(&b"x,y\n1,2\n,\n,\n3,4\n5,6\n,\n,\n"[..], None).unwrap().trimming_end();
     let mut batch = Batch::of(rows.layout(), &["x"]).unwrap();
     let mut batches = Vec::new();
     while rows.read(&mut batch, 2).unwrap() {
@@ -114,7 +115,7 @@ fn faults_are_named_with_their_line() {
 
 #[test]
 fn a_known_name_matches_another_spelling_only_when_that_is_safe() {
-    let mut rows = Rows::open(&b"BODY Mass,x\n1,2\n"[..]).unwrap();
+    let mut rows = Rows::open(&b"BODY Mass,x\n1,2\n"[..], None).unwrap();
     rows.layout_mut().match_spellings(&["body_mass".into(), "x".into(), "X".into()]);
     assert_eq!(rows.layout().position("body_mass").unwrap(), 0);
     assert!(!rows.layout().has_column("X"));
@@ -140,7 +141,7 @@ fn no_short_text_makes_the_reader_panic_or_outnumber_its_lines() {
     for code in 0..PIECES.len().pow(5) {
         let piece = |place| PIECES[code / PIECES.len().pow(place) % PIECES.len()];
         let text: String = (0..5).map(piece).collect();
-        let Ok(mut rows) = Rows::open(text.as_bytes()) else { continue };
+        let Ok(mut rows) = Rows::open(text.as_bytes(), None) else { continue };
         let count = std::iter::from_fn(|| rows.advance().ok().filter(|&more| more)).count();
         assert!(count <= text.split(['\n', '\r']).count(), "{text:?}");
     }
