@@ -27,6 +27,27 @@ fn an_input_is_replaced_only_by_a_result_that_contains_it() {
     assert_eq!(folder.read("pairs.csv"), appended);
 }
 
+#[test]
+fn the_name_of_a_missing_folder_does_not_become_a_file() {
+    Folder::with_model().refuses("sample model.json -n 1 -o new/", 1, &["new/", "directory"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_killed_command_leaves_no_draft() {
+    use std::io::Write;
+
+    let folder = Folder::with_model();
+    let files = folder.file_count();
+    let mut command = folder.command("pdf model.json - -o new.csv");
+    let mut child = command.stdin(std::process::Stdio::piped()).spawn().unwrap();
+    // This is more than a pipe holds, so the command has opened its output once it is written.
+    child.stdin.as_mut().unwrap().write_all(pairs(0..50_000).as_bytes()).unwrap();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert_eq!(folder.file_count(), files);
+}
+
 #[cfg(unix)]
 mod unix {
     use std::fs::{self, File, Permissions};

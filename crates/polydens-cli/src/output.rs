@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tempfile::NamedTempFile;
+use atomic_write_file::AtomicWriteFile;
 
 use crate::input::Input;
 use crate::messages::{WrongCall, note};
@@ -54,7 +54,7 @@ enum Sink {
     /// A device or a pipe, which must be written in place.
     Stream(File),
     Replacement {
-        draft: NamedTempFile,
+        draft: AtomicWriteFile,
         target: PathBuf,
     },
 }
@@ -67,23 +67,18 @@ impl Sink {
         {
             return OpenOptions::new().append(true).open(path).map(Self::Stream);
         }
-        let permissions = existing.map(|existing| existing.permissions());
-        let target = match &permissions {
+        let target = match existing.map(|existing| existing.permissions()) {
             Some(permissions) if permissions.readonly() => {
                 return Err(io::ErrorKind::PermissionDenied.into());
             }
             // Through a link, it is the file linked to that is replaced.
             Some(_) => path.canonicalize()?,
+            None if path.to_string_lossy().ends_with(std::path::is_separator) => {
+                return Err(io::ErrorKind::IsADirectory.into());
+            }
             None => std::path::absolute(path)?,
         };
-        let folder = target.parent().unwrap_or(&target);
-        // Made as an ordinary file, since a temporary one is readable only by its owner.
-        let create = |path: &Path| File::create_new(path);
-        let draft = tempfile::Builder::new().prefix(".polydens-").make_in(folder, create)?;
-        if let Some(permissions) = permissions {
-            draft.as_file().set_permissions(permissions)?;
-        }
-        Ok(Self::Replacement { draft, target })
+        Ok(Self::Replacement { draft: AtomicWriteFile::open(&target)?, target })
     }
 }
 
@@ -92,7 +87,7 @@ impl Output {
         let written = match &mut self.sink {
             Sink::Standard => io::stdout().write_all(bytes),
             Sink::Stream(file) => file.write_all(bytes),
-            Sink::Replacement { draft, .. } => draft.as_file_mut().write_all(bytes),
+            Sink::Replacement { draft, .. } => draft.write_all(bytes),
         };
         written.with_context(|| format!("cannot write to {}", self.name))
     }
@@ -117,10 +112,7 @@ impl Output {
         let finished = match self.sink {
             Sink::Standard => io::stdout().flush(),
             Sink::Stream(_) => Ok(()),
-            Sink::Replacement { draft, target } => draft
-                .as_file()
-                .sync_all()
-                .and_then(|()| draft.persist(target).map(drop).map_err(Into::into)),
+            Sink::Replacement { draft, .. } => draft.commit(),
         };
         finished.with_context(|| format!("cannot write to {}", self.name))
     }
