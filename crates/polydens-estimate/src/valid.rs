@@ -44,10 +44,10 @@ pub(crate) fn nearest(estimates: &Estimates) -> Result<(Series, f64), Error> {
 
 /// How much each term's miss counts.
 ///
-/// When columns depend strongly on each other, their interactions dwarf the few terms that hold each
-/// column's own centre and spread. Those are weighted up in step, or the fit would trade them away.
+/// A spike, or strong dependence, makes high terms dwarf the few that hold each column's own centre
+/// and spread. Those are weighted up in step, or the fit would trade them away.
 fn emphases(terms: &IndexSet, target: &[f64]) -> Vec<f64> {
-    let extra = if terms.columns() > 1 { 10.0 * lanes::dot(target, target) } else { 0.0 };
+    let extra = 10.0 * lanes::dot(target, target);
     let emphasis = |term: &[usize]| match term.iter().filter(|&&n| n > 0).collect::<Vec<_>>()[..] {
         [n] => (1.0 + extra / (n * n) as f64).sqrt(),
         _ => 1.0,

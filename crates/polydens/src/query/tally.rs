@@ -29,7 +29,7 @@ impl fmt::Display for Tally {
             (self.gaps, "had gaps, which were integrated out"),
             (
                 self.outside,
-                "had a value outside the bounds, where the density is 0; as a condition it counts as the nearest bound",
+                "had a value that is infinite or outside the bounds, where the density is 0; as a condition it counts as the nearest bound",
             ),
             (
                 self.negative,

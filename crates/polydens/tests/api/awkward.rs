@@ -59,6 +59,17 @@ fn no_warp_buys_resolution_with_absurd_tails() {
 }
 
 #[test]
+fn a_heap_does_not_take_the_other_rows_share() {
+    let heaped = |z: f64| z.max(0.0);
+    let values: Vec<f64> = draw(StandardNormal, 2000, 0).into_iter().map(heaped).collect();
+    let share = values.iter().filter(|&&x| x <= 0.3).count() as f64 / 2000.0;
+    for options in [Options::default(), options(&[("x", "0:")], &[])] {
+        let model = fit(&column(&values), &options).unwrap();
+        assert_close(&model.query().cdf(&column(&[0.3])).unwrap(), &[share], 0.04);
+    }
+}
+
+#[test]
 fn weights_of_any_size_fit_and_reload() {
     let rows = shops(200);
     let plain = fit(&rows, &Options::default()).unwrap().log_pdf(&rows).unwrap();
