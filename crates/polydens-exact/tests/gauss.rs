@@ -5,7 +5,7 @@ mod common;
 
 use common::{FAMILIES, family, from_moments, q};
 use polydens_exact::Normalisation::Monic;
-use polydens_exact::{Error, Measure, Moments, Pearson, Rational, nearest_f64};
+use polydens_exact::{Error, Family, Measure, Moments, Pearson, Rational, nearest_f64};
 
 /// A distribution on a few points is its own Gauss rule.
 fn assert_recovers(points: &[Rational], weights: &[Rational]) {
@@ -95,4 +95,14 @@ fn moments_that_cannot_give_the_rule_say_why() {
     assert!(matches!(coin.gauss_rule(0), Err(Error::OutOfRange { .. })));
     let negative_variance = from_moments(&["1", "1", "1/2", "0"]).gauss_rule(2);
     assert_eq!(negative_variance, Err(Error::Unattainable { column: Some(0), degree: 2 }));
+}
+
+#[test]
+fn a_rule_on_a_tiny_interval_is_the_scaled_rule() {
+    let scale = 0.5_f64.powi(1000);
+    let end = Rational::from_float(scale).unwrap();
+    let standard = family("legendre").gauss_rule(100).unwrap();
+    let tiny = Measure::family_on(Family::Legendre, -&end, end).unwrap().gauss_rule(100).unwrap();
+    assert_eq!(tiny.weights, standard.weights);
+    assert!(tiny.nodes.into_iter().eq(standard.nodes.iter().map(|node| node * scale)));
 }

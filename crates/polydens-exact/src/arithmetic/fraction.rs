@@ -5,7 +5,6 @@
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
-use num_rational::Ratio;
 use num_traits::{One, Signed, ToPrimitive, Zero};
 
 use crate::Rational;
@@ -89,11 +88,6 @@ pub(crate) fn over_one_denominator<'a>(
 /// An integer as a rational.
 pub(crate) fn whole(n: impl Into<BigInt>) -> Rational {
     Rational::from_integer(n.into())
-}
-
-/// A fraction of machine integers as a rational.
-pub(crate) fn widen(small: Ratio<i128>) -> Rational {
-    Rational::new_raw((*small.numer()).into(), (*small.denom()).into())
 }
 
 /// The square root, if it is rational.

@@ -3,14 +3,13 @@
 //! They share no formula, so that their agreement is evidence.
 
 use std::mem;
-use std::ops::{Div, MulAssign};
 
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Zero};
 
-use crate::arithmetic::IntegerPolynomial;
 use crate::arithmetic::fraction::{gcd, over_one_denominator, product, ratio, whole};
+use crate::arithmetic::{IntegerPolynomial, Quotients};
 use crate::measure::IntegerPair;
 use crate::{MAX_DEGREE, Rational, Recurrence};
 
@@ -58,43 +57,37 @@ pub(crate) fn three_term(recurrence: &Recurrence) -> impl Iterator<Item = Intege
 
 /// The solution of `σp″ + τp′ = λₙp`, down from a `leading` coefficient that keeps it whole.
 pub(super) fn coefficients(pair: &IntegerPair, n: usize, leading: BigInt) -> IntegerPolynomial {
-    // Then numbers of 32 bits keep every multiplier within 64.
-    const { assert!(MAX_DEGREE < 1 << 15) };
+    // Then numbers of 32 bits keep every multiplier within 60.
+    const { assert!(MAX_DEGREE < 1 << 13) };
     match pair.narrowed::<i32>() {
-        Some(small) => descend(&small.map(i64::from), n, leading),
-        None => descend(pair, n, leading),
+        Some(small) => {
+            let mut quotients = Quotients::default();
+            descend(&small.map(i64::from), n, leading, |terms, divisor| {
+                quotients.of(terms, divisor)
+            })
+        }
+        None => descend(pair, n, leading, |[(a, f), (b, g)], divisor| (a * f + b * g) / divisor),
     }
 }
 
 /// Each coefficient is a small multiple of the two above it, so none costs a long multiplication.
-fn descend<T>(pair: &IntegerPair<T>, n: usize, leading: BigInt) -> IntegerPolynomial
-where
-    T: Clone + Integer + From<u32>,
-    BigInt: MulAssign<T> + Div<T, Output = BigInt>,
-{
+fn descend<T: Clone + Integer + From<u32>>(
+    pair: &IntegerPair<T>,
+    n: usize,
+    leading: BigInt,
+    mut quotient: impl FnMut([(&BigInt, T); 2], T) -> BigInt,
+) -> IntegerPolynomial {
     let IntegerPair { sigma: [s0, s1, s2], tau: [t0, t1] } = pair;
     let small = |k: usize| T::from(k as u32);
     let mut a = vec![BigInt::zero(); n + 2];
     a[n] = leading;
-    // Reused, so that a coefficient takes one allocation.
-    let (mut sum, mut term) = (BigInt::zero(), BigInt::zero());
-    for i in (0..n).rev() {
+    // Symmetry leaves every other coefficient zero.
+    let stride = if s1.is_zero() && t0.is_zero() { 2 } else { 1 };
+    for i in (0..=n).rev().step_by(stride).skip(1) {
         let first = (small(i) * s1.clone() + t0.clone()) * small(i + 1);
         let second = s0.clone() * small((i + 1) * (i + 2));
-        sum.set_zero();
-        for (above, factor) in [(&a[i + 1], first), (&a[i + 2], second)] {
-            // Symmetry, or an end of the support at zero, leaves one term or none.
-            if !above.is_zero() && !factor.is_zero() {
-                term.clone_from(above);
-                term *= factor;
-                if sum.is_zero() { mem::swap(&mut sum, &mut term) } else { sum += &term }
-            }
-        }
-        if sum.is_zero() {
-            continue;
-        }
-        sum = sum / ((small(n + i - 1) * s2.clone() + t1.clone()) * small(n - i));
-        a[i] = sum.clone();
+        let divisor = (small(n + i - 1) * s2.clone() + t1.clone()) * small(n - i);
+        a[i] = quotient([(&a[i + 1], first), (&a[i + 2], second)], divisor);
     }
     IntegerPolynomial::new(a)
 }

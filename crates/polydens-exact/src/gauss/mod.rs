@@ -6,7 +6,7 @@ use std::array;
 
 use num_bigint::{BigInt, Sign};
 use num_integer::Integer;
-use num_traits::{One, Signed};
+use num_traits::{One, Signed, Zero};
 
 use crate::arithmetic::IntegerPolynomial;
 use crate::arithmetic::fraction::{product, whole};
@@ -76,10 +76,10 @@ struct Problem {
 impl Problem {
     fn new(recurrence: &Recurrence) -> Self {
         // Gershgorin: no node is beyond max |α| + 2 max √β.
-        let log_bound = |r: &Rational| r.ceil().numer().bits().max(r.floor().numer().bits());
-        let alphas = recurrence.alphas.iter().map(log_bound);
-        let betas = recurrence.betas.iter().map(|beta| log_bound(beta).div_ceil(2));
-        let unit = whole(BigInt::one() << (alphas.chain(betas).max().unwrap_or(0) + 2));
+        let log_bound = |r: &Rational| r.numer().bits() as i32 - r.denom().bits() as i32 + 1;
+        let alphas = recurrence.alphas.iter().filter(|alpha| !alpha.is_zero()).map(log_bound);
+        let betas = recurrence.betas[1..].iter().map(|beta| (log_bound(beta) + 1) >> 1);
+        let unit = whole(2).pow(alphas.chain(betas).max().unwrap_or(0) + 2);
 
         let mut recurrence = recurrence.clone();
         let (inverse, inverse_square) = (unit.recip(), unit.pow(-2));
@@ -99,7 +99,10 @@ impl Problem {
         loop {
             let (points, bits) = bracket.ends_and_middle();
             let [low, _, high] = points.each_ref().map(|point| {
-                nearest_f64(&Rational::new_raw(point * self.unit.numer(), BigInt::one() << bits))
+                nearest_f64(&Rational::new_raw(
+                    point * self.unit.numer(),
+                    self.unit.denom() << bits,
+                ))
             });
             if low == high
                 && let Some(weight) = self.weight(&points, bits, sign)

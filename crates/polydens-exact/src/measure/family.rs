@@ -4,10 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use num_bigint::BigInt;
-use num_rational::Ratio;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::arithmetic::fraction::{whole, widen};
+use crate::arithmetic::Short;
+use crate::arithmetic::fraction::whole;
 use crate::{Error, FamilyOf, MAX_DEGREE, Rational, parse_rational};
 
 /// A classical family, with rational parameters.
@@ -56,8 +56,8 @@ impl Family {
             fits &= short.is_some();
             short.map_or(1, i128::from)
         };
-        let small = self.map(|r| Ratio::new_raw(narrow(r.numer()), narrow(r.denom())));
-        let ratio = |n| if fits { widen(small.leading_ratio(n)) } else { self.leading_ratio(n) };
+        let small = self.map(|r| Short(narrow(r.numer()), narrow(r.denom())));
+        let ratio = |n| if fits { small.leading_ratio(n).reduced() } else { self.leading_ratio(n) };
         Ok((0..degree).map(ratio).collect())
     }
 }

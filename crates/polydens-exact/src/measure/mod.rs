@@ -182,8 +182,12 @@ impl Measure {
         let (family, interval) = self
             .as_family()
             .ok_or(Error::Needs { what: "the textbook normalisation", needs: "a named family" })?;
-        let shrink = stretch(family, interval).recip();
-        Ok(family.leading_ratios(degree)?.iter().map(|ratio| product(ratio, &shrink)).collect())
+        let (mut ratios, shrink) =
+            (family.leading_ratios(degree)?, stretch(family, interval).recip());
+        if !shrink.is_one() {
+            ratios.iter_mut().for_each(|ratio| *ratio = product(ratio, &shrink));
+        }
+        Ok(ratios)
     }
 
     pub(crate) fn weight(&self) -> Option<&Weight> {

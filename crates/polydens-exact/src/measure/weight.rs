@@ -1,14 +1,13 @@
 //! Pearson pairs that are known to be probability densities.
 
 use num_bigint::BigInt;
-use num_rational::Ratio;
 use num_traits::{One, Signed, Zero};
 
 use super::Recurrence;
-use crate::arithmetic::IntegerPolynomial;
 use crate::arithmetic::fraction::{
-    difference, over_one_denominator, product, ratio, rational_sqrt, sum, whole, widen,
+    difference, over_one_denominator, product, ratio, rational_sqrt, sum, whole,
 };
+use crate::arithmetic::{IntegerPolynomial, Short};
 use crate::{Error, MAX_DEGREE, PairError, Pearson, Polynomial, Rational, Surd};
 
 /// `∫ p w` up to `x`, as `cdf · W(x) + density(x) · w(x)`, where `W` is the CDF of the density `w`.
@@ -141,8 +140,11 @@ impl Weight {
         const { assert!(MAX_DEGREE < 1 << 11) };
         let (alphas, betas) = match self.integer_pair().narrowed::<i16>() {
             Some(small) => {
-                let pair = small.map(|c| Ratio::from(i128::from(c)));
-                (0..=degree).map(|n| pair.recurrence(n)).map(|(a, b)| (widen(a), widen(b))).unzip()
+                let pair = small.map(|c| Short(c.into(), 1));
+                (0..=degree)
+                    .map(|n| pair.recurrence(n))
+                    .map(|(a, b)| (a.reduced(), b.reduced()))
+                    .unzip()
             }
             None => (0..=degree).map(|n| self.pair.recurrence(n)).unzip(),
         };
