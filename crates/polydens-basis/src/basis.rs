@@ -1,8 +1,8 @@
 //! One column's orthonormal polynomials, evaluated by their three-term recurrence.
 
 use polydens_exact::Pearson;
-use pulp::{Arch, Simd, WithSimd};
 
+use crate::lanes::has_wide_vectors;
 use crate::{Block, Reference, lanes};
 
 /// Rows that a recurrence keeps in registers, with AVX-512 and without.
@@ -151,21 +151,6 @@ impl Basis {
             },
         );
     }
-}
-
-#[inline(always)]
-fn has_wide_vectors() -> bool {
-    struct LaneCount;
-
-    impl WithSimd for LaneCount {
-        type Output = usize;
-
-        fn with_simd<S: Simd>(self, _: S) -> usize {
-            S::F64_LANES
-        }
-    }
-
-    Arch::new().dispatch(LaneCount) >= 8
 }
 
 /// Tabulates as many whole tiles as fit from row `first` on, and returns the first row left.

@@ -30,6 +30,12 @@ pub enum Error {
         /// The number of results.
         expected: usize,
     },
+    /// There is no room for the results.
+    #[error("there is no memory for {length} results; take the points in smaller batches")]
+    OutOfMemory {
+        /// The number of results.
+        length: usize,
+    },
     /// A series has more coefficients than there are polynomials.
     #[error("the series has {found} coefficients, but there are only {limit} polynomials")]
     TooManyCoefficients {

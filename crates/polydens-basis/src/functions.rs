@@ -4,7 +4,7 @@ use num_traits::{One, Zero};
 
 use crate::walk::{RUN, TILE, Walk};
 use crate::wide::{Scaled, Wide, halves_of_power};
-use crate::{Error, Polynomials, lanes};
+use crate::{Error, Grid, Polynomials, lanes};
 
 /// One function `fₙ` for each degree: the values, derivatives, partial integrals or weighted
 /// values of some [`Polynomials`].
@@ -64,6 +64,27 @@ impl<'a> Functions<'a> {
         Error::unless_length(out, points.len().saturating_mul(self.len()))?;
         self.evaluate(points, Output::Table(out));
         Ok(())
+    }
+
+    /// As [`fill`](Self::fill), into new memory.
+    ///
+    /// On Linux a large grid asks for huge pages, and so is much faster than filling a new `Vec`.
+    ///
+    /// ```
+    /// use polydens_basis::{Family, Normalisation, Polynomials};
+    ///
+    /// let legendre = Polynomials::new(Family::Legendre, Normalisation::Textbook, 2)?;
+    /// assert_eq!(legendre.values().grid(&[0.0, 1.0])?.row(2), Some(&[-0.5, 1.0][..]));
+    /// # Ok::<(), polydens_basis::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::OutOfMemory`] if the system refuses the memory.
+    pub fn grid(self, points: &[f64]) -> Result<Grid, Error> {
+        let mut grid = Grid::zeros(self.len(), points.len())?;
+        self.fill(points, grid.as_mut_slice())?;
+        Ok(grid)
     }
 
     /// `Σ coefficients[n] fₙ(x)`.
@@ -128,13 +149,16 @@ impl<'a> Functions<'a> {
                                 self.len(),
                                 table,
                                 |n| (row(n), ()),
-                                |_, (), value| value,
+                                |_, (), value, power| value * power,
                             );
                         }
                         Output::Series(coefficients, sums) => {
                             sums[first..][..tile.len()].fill(0.0);
-                            let add =
-                                |sum, coefficient, value: f64| value.mul_add(coefficient, sum);
+                            // A term can be in range, or zero, where its function overflows.
+                            let add = |sum, coefficient: f64, value: f64, power: f64| {
+                                let total = value.mul_add(coefficient * power, sum);
+                                if coefficient == 0.0 { sum } else { total }
+                            };
                             self.climb(
                                 &mut walk,
                                 tile,
@@ -153,6 +177,7 @@ impl<'a> Functions<'a> {
     /// Merges the first `count` functions at the points into `out`.
     ///
     /// `place(n)` says where in `out` degree `n` begins, and what `merge` needs to know of it.
+    /// `merge` gets each function as a value and a power of two, whose product may overflow.
     #[inline(always)]
     fn climb<const WIDTH: usize, const ORDERS: usize, T: Copy>(
         self,
@@ -161,7 +186,7 @@ impl<'a> Functions<'a> {
         count: usize,
         out: &mut [f64],
         place: impl Fn(usize) -> (usize, T),
-        merge: impl Fn(f64, T, f64) -> f64,
+        merge: impl Fn(f64, T, f64, f64) -> f64,
     ) {
         let Polynomials { placed, pair, density, steps, leading } = self.polynomials;
         let is_integral = ORDERS == 2 && self.quantity == Quantity::Integral;
@@ -180,7 +205,7 @@ impl<'a> Functions<'a> {
             if is_integral && n == 0 {
                 for (out, &x) in out.iter_mut().zip(points) {
                     let (u, _) = placed.standardise_within(x, density.reach());
-                    *out = merge(*out, detail, density.cdf(u));
+                    *out = merge(*out, detail, density.cdf(u), 1.0);
                 }
                 walk.advance(steps[n], |_, _| {});
                 continue;
@@ -191,8 +216,8 @@ impl<'a> Functions<'a> {
                 steps[n],
                 #[inline(always)]
                 |lane, monic| {
-                    let value = monic.rounded_mul(factor) * halves[0][lane] * halves[1][lane];
-                    out[lane] = merge(out[lane], detail, value);
+                    let value = monic.rounded_mul(factor) * halves[0][lane];
+                    out[lane] = merge(out[lane], detail, value, halves[1][lane]);
                 },
             );
         }

@@ -26,6 +26,22 @@ pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
     Arch::new().dispatch(Kernel(work))
 }
 
+/// Whether the machine has AVX-512, whose registers hold four times what AVX2's do.
+#[inline(always)]
+pub(crate) fn has_wide_vectors() -> bool {
+    struct LaneCount;
+
+    impl WithSimd for LaneCount {
+        type Output = usize;
+
+        fn with_simd<S: Simd>(self, _: S) -> usize {
+            S::F64_LANES
+        }
+    }
+
+    Arch::new().dispatch(LaneCount) >= 8
+}
+
 /// Replaces each value `x` by `f(x)`.
 #[inline(always)]
 pub fn map(values: &mut [f64], f: impl Fn(f64) -> f64) {
@@ -96,7 +112,12 @@ pub fn sum_products<'a>(
     vectorized(
         #[inline(always)]
         || {
-            let done = tiles::<64>(out, 0, count, &pair);
+            // Eight vectors of sums, which leaves registers for the operands.
+            let done = if has_wide_vectors() {
+                tiles::<64>(out, 0, count, &pair)
+            } else {
+                tiles::<32>(out, 0, count, &pair)
+            };
             let done = tiles::<8>(out, done, count, &pair);
             tiles::<1>(out, done, count, &pair);
         },

@@ -84,6 +84,16 @@ fn clenshaw_sums_match_the_table() {
 }
 
 #[test]
+fn sums_of_products_match_a_loop_in_every_width_of_tile() {
+    let (a, b) = (uniforms(1, 3 * 171), uniforms(2, 3 * 171));
+    let mut sums = [0.0; 171];
+    lanes::sum_products(&mut sums, 3, |k| (&a[171 * k..], &b[171 * k..]));
+    for (i, &found) in sums.iter().enumerate() {
+        assert_eq!(found, (i..a.len()).step_by(171).fold(0.0, |sum, j| a[j].mul_add(b[j], sum)));
+    }
+}
+
+#[test]
 fn partial_integrals_match_quadrature() {
     for reference in references() {
         let (basis, integrals) = (Basis::new(reference, 9), Integrals::new(reference, 9));

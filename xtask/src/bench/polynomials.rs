@@ -56,7 +56,9 @@ fn floats() -> Result<()> {
         &format!("all values to {size}, reusing a buffer"),
         fastest(7, || values.fill(&points, &mut table)),
     );
-    // Mostly page faults, which numpy avoids by asking Linux for huge pages.
+    values.grid(&points)?;
+    peer.print(&format!("all values to {size}, `grid`"), fastest(7, || values.grid(&points)));
+    // Mostly page faults, which numpy and `grid` avoid by asking Linux for huge pages.
     peer.print(&format!("all values to {size}, into a new `Vec`"), fastest(7, new_table));
     Ok(())
 }

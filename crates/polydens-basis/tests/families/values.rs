@@ -153,6 +153,31 @@ fn a_batch_gives_each_point_its_own_result_and_a_series_sums_the_table() {
 }
 
 #[test]
+fn a_series_is_finite_where_only_its_functions_overflow() {
+    let hermite = Polynomials::new(Family::Hermite, Normalisation::Textbook, 1000).unwrap();
+    let mut coefficients = [0.0; 1001];
+    coefficients[300] = 1e-300;
+    let exact = measure(Family::Hermite, [-1.0, 1.0]).basis(Normalisation::Textbook, 300).unwrap();
+    let expected = &exact.polynomial(300).unwrap().value_at(&rational(0.5)) * &rational(1e-300);
+    let found = hermite.values().series_at(&coefficients, 0.5).unwrap();
+    assert!(hermite.values().at(0.5)[300].is_infinite());
+    assert!(epsilons(found, expected.to_f64()) <= 2.0, "{found:e}");
+}
+
+#[test]
+fn a_grid_of_any_size_holds_what_fill_writes() {
+    let legendre = Polynomials::new(Family::Legendre, Normalisation::Textbook, 30).unwrap();
+    for count in [0, 3, 20_001] {
+        let points: Vec<f64> = (0..count).map(|i| (i as f64).sin()).collect();
+        let mut table = vec![0.0; 31 * count];
+        legendre.values().fill(&points, &mut table).unwrap();
+        let grid = legendre.values().grid(&points).unwrap();
+        assert!(grid.as_slice() == table && grid.row(1) == Some(&points[..]), "{count} points");
+        assert_eq!(grid.row(31), None);
+    }
+}
+
+#[test]
 fn a_quick_series_is_close_to_the_careful_one() {
     let points: Vec<f64> = (0..1001).map(|i| 2.0 + f64::from(i).sin()).collect();
     let coefficients: Vec<f64> = (0..31).map(|n| f64::from(n * n).cos()).collect();
