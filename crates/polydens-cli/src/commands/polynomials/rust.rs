@@ -34,8 +34,10 @@ fn floats(comment: &str, name: &str, values: impl Iterator<Item = f64>) -> Strin
 
 fn array(comment: &str, name: &str, kind: &str, items: impl Iterator<Item = String>) -> String {
     let lines: Vec<_> = items.map(|item| format!("    {item},\n")).collect();
+    // Clippy refuses a literal such as √2 by default.
+    let allow = "#[allow(clippy::approx_constant, clippy::large_const_arrays)]";
     format!(
-        "/// {comment}\npub const {name}: [{kind}; {}] = [\n{}];\n",
+        "/// {comment}\n{allow}\npub const {name}: [{kind}; {}] = [\n{}];\n",
         lines.len(),
         lines.concat()
     )
