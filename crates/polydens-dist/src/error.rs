@@ -34,12 +34,19 @@ pub enum Error {
     /// A point is not a number.
     #[error("column {0} holds a NaN; leave the column out to integrate over it")]
     NotANumber(usize),
+    /// The parts of a mixture do not make a distribution.
+    #[error("{0}")]
+    Malformed(&'static str),
     /// A probability is out of range.
     #[error("the probability is {0:?}, but must lie strictly between 0 and 1")]
     Probability(f64),
 }
 
 impl Error {
+    pub(crate) fn unless(holds: bool, rule: &'static str) -> Result<(), Self> {
+        if holds { Ok(()) } else { Err(Self::Malformed(rule)) }
+    }
+
     pub(crate) fn unless_len(
         what: &'static str,
         expected: usize,

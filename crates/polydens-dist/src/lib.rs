@@ -31,6 +31,7 @@ mod error;
 mod factor;
 mod fibres;
 mod inversion;
+pub mod mixture;
 mod sampler;
 mod series;
 mod summary;
