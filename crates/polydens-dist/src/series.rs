@@ -5,9 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use polydens_basis::{Axis, Basis, IndexSet, lanes};
 
-use crate::Error;
 use crate::curves::CurveSpace;
 use crate::workspace::Rows;
+use crate::{Error, checks};
 
 /// How a series `s` of polynomials makes a density from the reference `w`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -169,13 +169,7 @@ impl Series {
 
     /// `of` and `given` together in ascending order, once each is known to be a column of its own.
     pub(crate) fn distinct(&self, of: &[usize], given: &[usize]) -> Result<Vec<usize>, Error> {
-        let (mut all, columns) = ([of, given].concat(), self.axes().len());
-        all.sort_unstable();
-        let repeated = all.windows(2).find(|pair| pair[0] == pair[1]).map(|pair| pair[0]);
-        match repeated.or(all.last().copied().filter(|&last| last >= columns)) {
-            Some(column) => Err(Error::Column { column, columns }),
-            None => Ok(all),
-        }
+        checks::distinct(self.axes().len(), of, given)
     }
 
     pub(crate) fn check_points(
@@ -184,15 +178,7 @@ impl Series {
         read: &[usize],
         rows: usize,
     ) -> Result<(), Error> {
-        Error::unless_len("columns", self.axes().len(), points.len())?;
-        for &column in read {
-            let values = points[column].as_ref();
-            Error::unless_len("rows", rows, values.len())?;
-            if lanes::count(values, f64::is_nan) > 0 {
-                return Err(Error::NotANumber(column));
-            }
-        }
-        Ok(())
+        checks::points(self.axes().len(), points, read, rows)
     }
 
     /// Starts a block with the `span` of `points`, and tabulates its `columns`.

@@ -6,6 +6,7 @@ use polydens_basis::Block;
 
 use crate::curve::Curve;
 use crate::curves::Curves;
+use crate::mixture::Scratch;
 
 /// Buffers for one thread's queries. They grow on first use, and then nothing allocates.
 #[derive(Debug, Default)]
@@ -17,6 +18,7 @@ pub struct Workspace {
     pub(crate) values: Block,
     pub(crate) integrals: Block,
     pub(crate) spare: [Block; 3],
+    pub(crate) mixture: Scratch,
 }
 
 /// One block of rows on its way from points to coefficients.
