@@ -21,6 +21,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod chains;
 mod diagnostics;
 mod error;
 mod estimates;
@@ -36,6 +37,7 @@ mod terms;
 mod valid;
 mod warping;
 
+pub use chains::{Effort, FittedMixture, MixtureFit};
 pub use diagnostics::OrderCheck;
 pub use error::Error;
 pub use estimates::{Estimates, Fit};

@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use crate::sketch::effective_rows;
 use crate::{Error, Rows};
 
-/// The sample is halved whenever it reaches this size.
+/// Enough rows to fit references, and to tell the variances of a series' terms.
 const SAMPLE_LIMIT: usize = 16_384;
 
 /// What one pass shows of the rows, in memory that does not grow with them.
@@ -23,6 +23,8 @@ pub struct Survey {
     pub(crate) ranges: Vec<(f64, f64)>,
     /// The sampled rows' columns, and then their weights.
     sample: Vec<Vec<f64>>,
+    /// The sample is halved whenever it reaches this size.
+    limit: usize,
     run: u64,
     /// The next row to sample.
     next: u64,
@@ -38,10 +40,16 @@ impl Survey {
             squared_weight: 0.0,
             ranges: vec![(f64::INFINITY, f64::NEG_INFINITY); columns],
             sample: vec![Vec::new(); columns + 1],
+            limit: SAMPLE_LIMIT,
             run: 1,
             next: 0,
             rng: ChaCha8Rng::seed_from_u64(seed),
         }
+    }
+
+    /// A survey whose sample holds all rows, or else between half of `limit` and `limit` of them.
+    pub fn with_sample_limit(columns: usize, seed: u64, limit: usize) -> Self {
+        Self { limit: limit.clamp(4, 1 << 40) / 2 * 2, ..Self::new(columns, seed) }
     }
 
     /// Takes in more rows.
@@ -63,7 +71,7 @@ impl Survey {
             let row = (self.next - first) as usize;
             let values = rows.columns.iter().map(|column| column[row]).chain([rows.weight(row)]);
             self.sample.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
-            if self.sample[0].len() == SAMPLE_LIMIT {
+            if self.sample[0].len() == self.limit {
                 self.halve();
             }
             // Runs are powers of two long.
@@ -128,11 +136,11 @@ impl Survey {
     }
 
     fn halve(&mut self) {
-        for kept in 0..SAMPLE_LIMIT / 2 {
+        for kept in 0..self.limit / 2 {
             let source = 2 * kept + usize::from(self.rng.random::<bool>());
             self.sample.iter_mut().for_each(|column| column[kept] = column[source]);
         }
-        self.sample.iter_mut().for_each(|column| column.truncate(SAMPLE_LIMIT / 2));
+        self.sample.iter_mut().for_each(|column| column.truncate(self.limit / 2));
         self.run *= 2;
     }
 }

@@ -30,12 +30,12 @@ pub(crate) fn fit_warp(survey: &Survey, column: usize) -> Warp {
     Warp { spread: warp.spread.min(Warp::MAX_SPREAD), ..warp }
 }
 
-fn score(warp: &Warp, x: f64) -> f64 {
+pub(crate) fn score(warp: &Warp, x: f64) -> f64 {
     (((x - warp.centre) / warp.width).asinh() - warp.location) / warp.spread
 }
 
 /// `sample` holds `(value, weight)` pairs in ascending order; `range` is the whole column's.
-fn most_normal(sample: &[(f64, f64)], range: (f64, f64)) -> Warp {
+pub(crate) fn most_normal(sample: &[(f64, f64)], range: (f64, f64)) -> Warp {
     let mut points = quantiles(sample);
     if points[0] == points[POINTS - 1] {
         (points[0], points[POINTS - 1]) = range;

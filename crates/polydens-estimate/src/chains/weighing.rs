@@ -1,0 +1,109 @@
+//! Choosing which pilots to refit, from how they score on held-out rows.
+
+use super::effort::Budget;
+
+/// Links that cost nothing: a model this small is quick whatever it holds.
+const FREE_LINKS: f64 = 200.0;
+/// What one member loses, beside the average of many like it, to the chance of its own fit. Held-out
+/// rows cannot show this, since a pilot that is picked twice was fitted only once.
+const LONE_MEMBER_LOSS: f64 = 0.2;
+/// Rows' worth of weight that the pilots share equally.
+const SHARED_ROWS: f64 = 8.0;
+
+/// How the pilots did.
+#[derive(Default)]
+pub(super) struct Trials {
+    /// For each held-out row, each pilot's density over the best one's.
+    densities: Vec<Vec<f64>>,
+    row_weights: Vec<f64>,
+    /// Each pilot's number of links.
+    pub sizes: Vec<usize>,
+}
+
+impl Trials {
+    /// Adds rows, given each pilot's log densities of them.
+    pub fn add(&mut self, logs: &[Vec<f64>], row_weights: &[f64]) {
+        for row in 0..row_weights.len() {
+            let best = logs.iter().map(|logs| logs[row]).fold(f64::MIN, f64::max);
+            self.densities.push(logs.iter().map(|logs| (logs[row] - best).exp()).collect());
+        }
+        self.row_weights.extend(row_weights);
+    }
+
+    /// The pilots to refit, ascending, each as often as its weight earns.
+    ///
+    /// Weights are found with links at several prices, and the best list within the budget wins.
+    pub fn pick(&self, budget: &Budget) -> Vec<usize> {
+        let links = |picks: &[usize]| picks.iter().map(|&pilot| self.sizes[pilot]).sum::<usize>();
+        let merit = |picks: &[usize]| {
+            let doublings = (links(picks) as f64 / FREE_LINKS).max(1.0).log2();
+            self.mean_log_density(picks)
+                - LONE_MEMBER_LOSS / picks.len() as f64
+                - budget.doubling_price * doublings
+        };
+        let mut best = (f64::NEG_INFINITY, vec![0]);
+        for price in [0.0, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0] {
+            let weights = self.stack(price / budget.links as f64);
+            for picks in (1..=budget.members).map(|count| apportion(&weights, count)) {
+                if links(&picks) <= budget.links && merit(&picks) > best.0 {
+                    best = (merit(&picks), picks);
+                }
+            }
+            if links(&best.1) as f64 <= FREE_LINKS && best.1.len() == budget.members {
+                break;
+            }
+        }
+        best.1
+    }
+
+    fn mean_log_density(&self, picks: &[usize]) -> f64 {
+        let log = |densities: &Vec<f64>| {
+            (picks.iter().map(|&pilot| densities[pilot]).sum::<f64>() / picks.len() as f64)
+                .max(1e-300)
+                .ln()
+        };
+        let total: f64 = self
+            .densities
+            .iter()
+            .zip(&self.row_weights)
+            .map(|(row, weight)| weight * log(row))
+            .sum();
+        total / self.row_weights.iter().sum::<f64>().max(f64::MIN_POSITIVE)
+    }
+
+    /// The mixing weights that best explain the rows, when each link costs `price` in log density.
+    fn stack(&self, price: f64) -> Vec<f64> {
+        let pilots = self.sizes.len();
+        let mut weights = vec![1.0 / pilots as f64; pilots];
+        for _ in 0..100 {
+            let priced: Vec<f64> = weights
+                .iter()
+                .zip(&self.sizes)
+                .map(|(weight, &size)| weight * (-price * size as f64).exp())
+                .collect();
+            let mut next = vec![SHARED_ROWS / pilots as f64; pilots];
+            for (densities, row_weight) in self.densities.iter().zip(&self.row_weights) {
+                let total: f64 =
+                    densities.iter().zip(&priced).map(|(density, weight)| density * weight).sum();
+                let share = row_weight / total.max(1e-200);
+                (0..pilots).for_each(|k| next[k] += share * densities[k] * priced[k]);
+            }
+            let total: f64 = next.iter().sum();
+            weights = next.iter().map(|weight| weight / total).collect();
+        }
+        weights
+    }
+}
+
+/// `count` positions, each about as often as its share of `weights`.
+fn apportion(weights: &[f64], count: usize) -> Vec<usize> {
+    let at = |k: usize| {
+        let mut left = (k as f64 + 0.5) / count as f64;
+        let reached = |weight: &f64| {
+            left -= weight;
+            left <= 0.0
+        };
+        weights.iter().position(reached).unwrap_or(weights.len() - 1)
+    };
+    (0..count).map(at).collect()
+}
