@@ -27,6 +27,9 @@ pub enum Error {
     /// A column has one value, and so no density.
     #[error("every value is {0:?}, so there is no density to fit")]
     Constant(f64),
+    /// A column's values are too large, too small or too close together to warp.
+    #[error("its values are too large, too small or too close together for floats to model")]
+    Unwarpable(usize),
     /// The reference that was chosen does not suit the column.
     #[error("{0}")]
     Unsuitable(&'static str),

@@ -1,6 +1,7 @@
 //! Models and sketches as JSON files, each under a format name and a version.
 
 mod column;
+mod mixture;
 pub(crate) mod model;
 #[cfg(feature = "fit")]
 pub(crate) mod sketch;

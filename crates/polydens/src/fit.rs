@@ -1,18 +1,20 @@
 //! Fitting a model to rows.
 
+mod auto;
 mod complete;
 mod known;
 mod options;
 mod setup;
 mod sketch;
 
-use polydens_estimate::{Fit, RowFit, Terms};
+use polydens_estimate::{Fit, RowFit, Survey, Terms};
 
 use self::complete::CompleteRows;
 pub use self::known::{KnownMoments, fit_moments};
-pub use self::options::{Bounds, Method, Options, ReferenceChoice};
+pub use self::options::{Bounds, Effort, Method, Options, ReferenceChoice};
 use self::setup::Setup;
 pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
+use crate::distribution::Either;
 use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
 
 /// Fits a distribution to the rows of `source`, which is read a few times and never held whole.
@@ -23,7 +25,7 @@ use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
 /// # Errors
 ///
 /// If the options are wrong, a cell is infinite or out of bounds, a weight is negative or missing,
-/// a column with a reference to fit is constant, or fewer than two rows can be used.
+/// the moment estimator has a constant column's reference to fit, or fewer than two rows can be used.
 ///
 /// ```
 /// use polydens::{Options, Table};
@@ -35,11 +37,31 @@ use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
 /// # Ok::<(), polydens::Error>(())
 /// ```
 pub fn fit(source: &impl Source, options: &Options) -> Result<Model> {
+    fit_with_progress(source, options, &|_, _| ())
+}
+
+/// Told, from any thread, how many of how many steps of a long fit are done.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// Does [`fit`], and reports its progress.
+///
+/// # Errors
+///
+/// As [`fit`].
+pub fn fit_with_progress(
+    source: &impl Source,
+    options: &Options,
+    progress: Progress<'_>,
+) -> Result<Model> {
+    let method = options.method_for_rows()?;
     // From inside the pool, handing out each batch does not have to wake a thread and wait for it.
     rayon::scope(|_| {
         let setup = Setup::for_source(source, options)?;
         let rows = setup.rows(source, options)?.with_any_weight_unit();
-        let survey = rows.survey(options.seed)?;
+        if method == Method::Auto {
+            return auto::fit(&setup, &rows, options, progress);
+        }
+        let survey = rows.survey(Survey::new(setup.names.len(), options.seed))?;
         let (axes, terms) = setup.fitted(&survey)?;
         let job = RowFit { survey: &survey, axes: &axes, terms: &terms, signed: options.signed };
         let (fit, checks) = match options.splits {
@@ -69,14 +91,13 @@ fn model(
         OrderCheck { order, closed_form, splits, standard_error, kolmogorov_smirnov }
     };
     let report = Report {
-        method: Method::Moments.to_string(),
-        origin,
-        degree: degree_name(terms).to_owned(),
+        degree: Some(degree_name(terms).to_owned()),
         penalty: fit.penalty,
         order_losses: fit.profiles,
         order_checks: checks.iter().map(check).collect(),
+        ..Report::new(Method::Moments.to_string(), origin)
     };
-    Model::new(names, fit.series, report)
+    Model::new(names, Either::Series(fit.series), report)
 }
 
 fn degree_name(terms: &Terms) -> &'static str {

@@ -2,7 +2,10 @@
 
 use std::fmt;
 
-use polydens_dist::Form;
+use polydens_dist::mixture::Domain;
+use polydens_dist::{Form, Series, Workspace};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 use serde::Serialize;
 
 use crate::{Model, Origin, Report, Table};
@@ -14,17 +17,33 @@ const SHOWN: [f64; 3] = [0.05, 0.5, 0.95];
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Info {
-    /// `squared` or `signed`.
+    /// `mixture`, or a `squared` or `signed` series.
     pub form: &'static str,
     /// The number of terms.
     pub terms: usize,
     /// The share of the reference in a squared series.
     pub floor: Option<f64>,
+    /// The size of a mixture.
+    pub mixture: Option<MixtureInfo>,
+    /// The column that a conditional model is about.
+    pub response: Option<String>,
     /// Each modelled column.
     pub columns: Vec<ColumnInfo>,
     /// How the model was fitted.
     #[serde(flatten)]
     pub report: Report,
+}
+
+/// The size of a mixture of chains.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct MixtureInfo {
+    /// The separate fits that it averages.
+    pub members: usize,
+    /// The chains in all of them.
+    pub chains: usize,
+    /// The links in all of those, which the time of a query grows with.
+    pub links: usize,
 }
 
 /// One column of a model.
@@ -35,42 +54,85 @@ pub struct ColumnInfo {
     pub name: String,
     /// How its values are modelled.
     pub kind: &'static str,
-    /// Its reference density, in words.
-    pub reference: String,
-    /// Its highest degree.
-    pub order: usize,
-    /// The model's 5%, 50% and 95% quantiles of it.
+    /// In a series, its reference density in words.
+    pub reference: Option<String>,
+    /// In a series, its highest degree.
+    pub order: Option<usize>,
+    /// The model's 5%, 50% and 95% quantiles of it; a mixture's are those of 4,000 draws.
     pub quantiles: Vec<f64>,
 }
 
 impl Info {
     pub(crate) fn new(model: &Model, report: &Report) -> Self {
-        let series = model.series();
-        let column = |(j, name): (usize, &String)| {
-            let quantiles = model
-                .query()
-                .of([name])
-                .and_then(|query| query.quantiles(&Table::blank(1), &SHOWN));
-            ColumnInfo {
-                name: name.clone(),
-                kind: "continuous",
-                reference: format!("{:.4}", series.axes()[j].law()),
-                order: series.terms().orders()[j],
-                quantiles: quantiles.unwrap_or_default().concat(),
+        let (series, mixture) = (model.series(), model.mixture());
+        let column = |((j, name), quantiles): ((usize, &String), _)| ColumnInfo {
+            name: name.clone(),
+            kind: match mixture.map(|mixture| mixture.domains()[j]) {
+                Some(Domain::Constant(_)) => "constant",
+                _ => "continuous",
+            },
+            reference: series.map(|series| format!("{:.4}", series.axes()[j].law())),
+            order: series.map(|series| series.terms().orders()[j]),
+            quantiles,
+        };
+        let columns =
+            model.columns().iter().enumerate().zip(quantiles(model)).map(column).collect();
+        let (form, floor) = match series.map(Series::form) {
+            Some(Form::Signed) => ("signed", None),
+            Some(Form::Squared { floor }) => ("squared", Some(floor)),
+            None => ("mixture", None),
+        };
+        let chains =
+            mixture.iter().flat_map(|mixture| mixture.members()).flat_map(|member| &member.chains);
+        let links = chains.clone().flat_map(|chain| chain.links());
+        let link_terms = links
+            .clone()
+            .flat_map(|link| [&link.location, &link.log_scale, &link.series])
+            .map(|part| part.terms.len());
+        Self {
+            form,
+            terms: series.map_or_else(|| link_terms.sum(), |series| series.terms().len()),
+            floor,
+            mixture: mixture.map(|mixture| MixtureInfo {
+                members: mixture.members().len(),
+                chains: chains.count(),
+                links: links.count(),
+            }),
+            response: model.response().map(String::from),
+            columns,
+            report: report.clone(),
+        }
+    }
+
+    fn write_method(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { form, terms, report, .. } = self;
+        write!(f, "method:  {}, ", printable(&report.method))?;
+        match self.mixture {
+            Some(MixtureInfo { chains, links, .. }) => {
+                write!(f, "a mixture of {chains} chains with {links} links and {terms} terms")?
             }
-        };
-        let (form, floor) = match series.form() {
-            Form::Signed => ("signed", None),
-            Form::Squared { floor } => ("squared", Some(floor)),
-        };
-        let columns = model.columns().iter().enumerate().map(column).collect();
-        Self { form, terms: series.terms().len(), floor, columns, report: report.clone() }
+            None => write!(f, "a {form} series of {terms} terms")?,
+        }
+        if let Some(degree) = &report.degree {
+            write!(f, " ({})", printable(degree))?;
+        }
+        if let Some(penalty) = report.penalty {
+            write!(f, " with roughness penalty {}", rounded(penalty, 2))?;
+        }
+        if let Some(response) = &self.response {
+            write!(f, ", for {} given the rest", printable(response))?;
+        }
+        writeln!(f)
     }
 
     fn write_origin(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.report.origin {
             Origin::Rows { rows, effective_rows, incomplete_rows } => {
-                writeln!(f, "rows:    {}", describe_rows(rows, effective_rows, incomplete_rows))
+                write!(f, "rows:    {}", describe_rows(rows, effective_rows, incomplete_rows))?;
+                if let Some(sampled) = self.report.sampled_rows {
+                    write!(f, "; a random {sampled} were used")?;
+                }
+                writeln!(f)
             }
             Origin::Moments { moments, lost_to_rounding, uncertainty } => {
                 write!(f, "moments: {moments} known")?;
@@ -123,30 +185,30 @@ impl Info {
 
 impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { form, terms, report, .. } = self;
-        write!(
-            f,
-            "method:  {}, a {form} series of {terms} terms ({})",
-            printable(&report.method),
-            printable(&report.degree)
-        )?;
-        if let Some(penalty) = report.penalty {
-            write!(f, " with roughness penalty {}", rounded(penalty, 2))?;
-        }
-        writeln!(f)?;
+        let report = &self.report;
+        self.write_method(f)?;
         self.write_origin(f)?;
 
-        let heading = ["column", "kind", "order", "5%", "median", "95%", "reference"];
+        let heading = ["column", "kind", "5%", "median", "95%", "order", "reference"];
+        let heading = &heading[..if self.mixture.is_some() { 5 } else { 7 }];
         let lines = self.columns.iter().map(|column| {
-            let start = [printable(&column.name), column.kind.to_owned(), column.order.to_string()];
+            let start = [printable(&column.name), column.kind.to_owned()];
+            let end = column
+                .order
+                .map(|order| order.to_string())
+                .into_iter()
+                .chain(column.reference.clone());
             let quantiles = column
                 .quantiles
                 .iter()
                 .map(|&x| rounded(x, digits_to_tell_apart(&column.quantiles)));
-            start.into_iter().chain(quantiles).chain([column.reference.clone()]).collect()
+            start.into_iter().chain(quantiles).chain(end).collect()
         });
         writeln!(f)?;
-        write_table(f, [heading.map(String::from).to_vec()].into_iter().chain(lines))?;
+        write_table(
+            f,
+            [heading.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(lines),
+        )?;
         if !report.order_losses.is_empty() {
             self.write_order_losses(f)?;
         }
@@ -155,6 +217,29 @@ impl fmt::Display for Info {
         }
         Ok(())
     }
+}
+
+/// Each column's quantiles at [`SHOWN`].
+fn quantiles(model: &Model) -> Vec<Vec<f64>> {
+    const DRAWS: usize = 4000;
+    let Some(mixture) = model.mixture() else {
+        let exact = |name| model.query().of([name])?.quantiles(&Table::blank(1), &SHOWN);
+        return model
+            .columns()
+            .iter()
+            .map(|name| exact(name).unwrap_or_default().concat())
+            .collect();
+    };
+    // Integrating out all other columns, for each in turn, would take longer than many fits.
+    let mut columns = vec![vec![0.0; DRAWS]; model.columns().len()];
+    let drawn = mixture.sampler(&(0..columns.len()).collect::<Vec<_>>(), &[]).and_then(|sampler| {
+        sampler.fill(&mut ChaCha8Rng::seed_from_u64(0), &mut columns, &mut Workspace::default())
+    });
+    let pick = |mut values: Vec<f64>| {
+        values.sort_unstable_by(f64::total_cmp);
+        drawn.iter().flat_map(|()| SHOWN).map(|p| values[(p * DRAWS as f64) as usize]).collect()
+    };
+    columns.into_iter().map(pick).collect()
 }
 
 pub(crate) fn describe_rows(rows: u64, effective: f64, incomplete: u64) -> String {

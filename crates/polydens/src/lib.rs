@@ -27,6 +27,7 @@
 //! models on the caller's thread. With `threads`, work runs on rayon's current pool, and the number
 //! of threads changes no result.
 
+mod distribution;
 mod error;
 mod files;
 #[cfg(feature = "fit")]
@@ -40,10 +41,10 @@ mod table;
 pub use error::{Error, Result};
 #[cfg(feature = "fit")]
 pub use fit::{
-    Bounds, KnownMoments, Method, Options, ReferenceChoice, Sketch, SketchInfo, fit, fit_moments,
-    fit_sketch,
+    Bounds, Effort, KnownMoments, Method, Options, Progress, ReferenceChoice, Sketch, SketchInfo,
+    fit, fit_moments, fit_sketch, fit_with_progress,
 };
-pub use info::{ColumnInfo, Info};
+pub use info::{ColumnInfo, Info, MixtureInfo};
 pub use model::Model;
 pub use polydens_basis::Degree;
 pub use polydens_dist::Summary;

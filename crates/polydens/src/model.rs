@@ -4,7 +4,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use polydens_dist::Series;
+use polydens_dist::mixture::Mixture;
 
+use crate::distribution::{Distribution, Either};
 use crate::query::Plans;
 use crate::{Info, Query, Report, Result, Sampler, Table, files};
 
@@ -15,14 +17,14 @@ pub struct Model(Arc<Parts>);
 #[derive(Debug)]
 struct Parts {
     columns: Vec<String>,
-    series: Series,
+    distribution: Distribution,
     report: Report,
     plans: Plans,
 }
 
 impl Model {
-    pub(crate) fn new(columns: Vec<String>, series: Series, report: Report) -> Self {
-        Self(Arc::new(Parts { columns, series, report, plans: Plans::default() }))
+    pub(crate) fn new(columns: Vec<String>, distribution: Distribution, report: Report) -> Self {
+        Self(Arc::new(Parts { columns, distribution, report, plans: Plans::default() }))
     }
 
     /// The names of the modelled columns, in the data's order.
@@ -30,9 +32,19 @@ impl Model {
         &self.0.columns
     }
 
-    /// The distribution itself, with columns by position.
-    pub fn series(&self) -> &Series {
-        &self.0.series
+    /// The column that a conditional model is about.
+    pub fn response(&self) -> Option<&str> {
+        self.distribution().response().map(|column| self.columns()[column].as_str())
+    }
+
+    /// The moment estimator's distribution, with columns by position.
+    pub fn series(&self) -> Option<&Series> {
+        if let Either::Series(series) = self.distribution() { Some(series) } else { None }
+    }
+
+    /// The default estimator's distribution, with columns by position.
+    pub fn mixture(&self) -> Option<&Mixture> {
+        if let Either::Mixture(mixture) = self.distribution() { Some(mixture) } else { None }
     }
 
     /// What was fitted and how, for a person or as JSON.
@@ -40,7 +52,7 @@ impl Model {
         Info::new(self, &self.0.report)
     }
 
-    /// The query about all columns, given none.
+    /// The query about all columns, given none; or about the response, given the rest.
     pub fn query(&self) -> Query {
         Query::new(self.clone())
     }
@@ -111,6 +123,10 @@ impl Model {
     /// If the file cannot be read, or as [`from_json`](Self::from_json).
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         Self::from_json(&files::load(path.as_ref())?)
+    }
+
+    pub(crate) fn distribution(&self) -> &Distribution {
+        &self.0.distribution
     }
 
     pub(crate) fn plans(&self) -> &Plans {

@@ -38,7 +38,15 @@ enum Role {
 
 impl Query {
     pub(crate) fn new(model: Model) -> Self {
-        let roles = vec![Role::Free; model.columns().len()];
+        let response = model.distribution().response();
+        let role = |column| {
+            if response.is_some_and(|response| response != column) {
+                Role::GivenByRow
+            } else {
+                Role::Free
+            }
+        };
+        let roles = (0..model.columns().len()).map(role).collect();
         Self { model, named: None, roles, counters: Counters::default() }
     }
 
@@ -50,7 +58,7 @@ impl Query {
     pub fn of(mut self, names: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self> {
         self.named = Some(Vec::new());
         for name in names {
-            let column = self.unused(name.as_ref())?;
+            let column = self.unused(name.as_ref(), true)?;
             self.named.get_or_insert_default().push(column);
         }
         self.named.iter_mut().for_each(|named| named.sort_unstable());
@@ -67,7 +75,7 @@ impl Query {
         names: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Result<Self> {
         for name in names {
-            let column = self.unused(name.as_ref())?;
+            let column = self.unused(name.as_ref(), false)?;
             self.roles[column] = Role::GivenByRow;
         }
         Ok(self)
@@ -83,10 +91,11 @@ impl Query {
         values: impl IntoIterator<Item = (impl AsRef<str>, f64)>,
     ) -> Result<Self> {
         for (name, value) in values {
-            let (name, column) = (name.as_ref(), self.unused(name.as_ref())?);
-            let (low, high) = self.model.series().axes()[column].support();
-            if !(value.is_finite() && (low..=high).contains(&value)) {
-                let allowed = format!("a finite value in [{low:?}, {high:?}]");
+            let (name, column) = (name.as_ref(), self.unused(name.as_ref(), false)?);
+            let (low, high) = self.model.distribution().support(column);
+            if !(low..=high).contains(&value) {
+                let show = |end: f64| if end.abs() == f64::MAX { end * f64::INFINITY } else { end };
+                let allowed = format!("a finite value in [{:?}, {:?}]", show(low), show(high));
                 return Err(Error::Usage(format!(
                     "column {name:?} is given {value:?}, but needs {allowed}"
                 )));
@@ -111,11 +120,17 @@ impl Query {
         self.counters.read()
     }
 
-    fn unused(&self, name: &str) -> Result<usize> {
+    /// The column of this name, if it can become a subject or else a condition.
+    fn unused(&self, name: &str, as_subject: bool) -> Result<usize> {
         let column = locate(name, self.model.columns())?;
-        if self.roles[column] != Role::Free
-            || self.named.iter().flatten().any(|&named| named == column)
-        {
+        let response = self.model.response();
+        if let Some(response) = response.filter(|&response| (response == name) != as_subject) {
+            return Err(Error::Usage(format!(
+                "this model is of {response:?} given all its other columns, and so is every query"
+            )));
+        }
+        let open = if response.is_some() && !as_subject { Role::GivenByRow } else { Role::Free };
+        if self.roles[column] != open || self.named.iter().flatten().any(|&named| named == column) {
             return Err(Error::Usage(format!("column {name:?} is named twice in the query")));
         }
         Ok(column)

@@ -10,14 +10,31 @@ pub struct Report {
     pub method: String,
     /// What it was fitted to.
     pub origin: Origin,
-    /// The name of the rule that shaped the index set, or `listed`.
-    pub degree: String,
+    /// How many of the rows the fit used, if it took a sample of them.
+    pub sampled_rows: Option<u64>,
+    /// For a series, the name of the rule that shaped the index set, or `listed`.
+    pub degree: Option<String>,
     /// The weight of the roughness penalty, for a squared series from rows.
     pub penalty: Option<f64>,
     /// If orders were chosen: for each column, the estimated loss at each of its orders.
     pub order_losses: Vec<Vec<f64>>,
     /// If splits were asked for: the checks of each common order.
     pub order_checks: Vec<OrderCheck>,
+}
+
+#[cfg(feature = "fit")]
+impl Report {
+    pub(crate) fn new(method: String, origin: Origin) -> Self {
+        Self {
+            method,
+            origin,
+            sampled_rows: None,
+            degree: None,
+            penalty: None,
+            order_losses: Vec::new(),
+            order_checks: Vec::new(),
+        }
+    }
 }
 
 /// What a model was fitted to.

@@ -3,7 +3,7 @@
 use std::fs;
 
 use anyhow::Result;
-use polydens::{Options, Table};
+use polydens::{Method, Options, Table};
 use rayon::ThreadPoolBuilder;
 use serde::Deserialize;
 
@@ -55,7 +55,8 @@ fn compare(truth: &Truth, columns: usize, grid: usize) -> Result<()> {
     let table = Table::new(
         drawn.iter().enumerate().map(|(j, column)| (format!("x{j}"), column.as_slice())),
     )?;
-    let fit_and_score = || polydens::fit(&table, &Options::default())?.log_pdf(&table);
+    let options = Options { method: Some(Method::Moments), ..Options::default() };
+    let fit_and_score = || polydens::fit(&table, &options)?.log_pdf(&table);
     let squared_miss = |(log, exact): (&f64, &f64)| (log.exp() - exact).powi(2);
     let misses: f64 = fit_and_score()?.iter().zip(&exact).map(squared_miss).sum();
     let error = (misses / exact.iter().map(|f| f * f).sum::<f64>()).sqrt();

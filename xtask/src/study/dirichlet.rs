@@ -48,16 +48,17 @@ fn series(truth: &Truth, order: usize) -> Result<Model> {
     Ok(polydens::fit_moments(&known, &truth.signed(order))?)
 }
 
-fn sum_of_squares(model: &Model) -> f64 {
-    model.series().coefficients().iter().map(|c| c * c).sum()
+pub fn sum_of_squares(model: &Model) -> f64 {
+    model.series().into_iter().flat_map(|series| series.coefficients()).map(|c| c * c).sum()
 }
 
 /// Each quantity as a fraction and as computed. The study stops if they differ.
 fn exact_values(model: &Model) -> Result<Vec<Vec<String>>> {
     let at = |x: f64, y: f64| Table::new([("x", vec![x]), ("y", vec![y])]);
     let signed_square = |term: [usize; 2]| -> Result<f64> {
-        let position = model.series().terms().position(&term).context("a term is missing")?;
-        let coefficient = model.series().coefficients()[position];
+        let series = model.series().context("the model is not a series")?;
+        let position = series.terms().position(&term).context("a term is missing")?;
+        let coefficient = series.coefficients()[position];
         Ok(coefficient * coefficient.abs())
     };
     let quantities = [

@@ -66,7 +66,7 @@ fn outcomes(truth: &Truth, seed: u64) -> Result<Vec<Outcome>> {
             loss: truth.loss(&model.query().pdf(&nodes)?),
             splits: constant + check.splits,
             closed_form: constant + check.closed_form,
-            in_sample: constant - model.series().coefficients().iter().map(|c| c * c).sum::<f64>(),
+            in_sample: constant - super::dirichlet::sum_of_squares(&model),
             kolmogorov_smirnov: check.kolmogorov_smirnov,
         })
     };

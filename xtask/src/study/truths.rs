@@ -135,7 +135,11 @@ impl Truth {
         let bounds = |&(name, low, high): &Side| {
             (name.into(), Bounds::new(low, high).expect("a side has some length"))
         };
-        Options { bounds: self.shape.sides.iter().map(bounds).collect(), ..Options::default() }
+        Options {
+            bounds: self.shape.sides.iter().map(bounds).collect(),
+            method: Some(polydens::Method::Moments),
+            ..Options::default()
+        }
     }
 
     /// The paper's own estimator: the signed series of one common order.

@@ -1,7 +1,8 @@
 //! `fit`: a model from rows, from known moments or from sketches.
 
 use anyhow::{Context, Result};
-use polydens::{Method, Options};
+use indicatif::ProgressBar;
+use polydens::{Effort, Method, Options};
 
 use super::shape::Shape;
 use super::{known_moments, sketch};
@@ -25,9 +26,17 @@ pub struct Fit {
     #[arg(long, value_name = "FILE", group = "evidence")]
     sketch: Vec<Input>,
 
-    /// The estimator
-    #[arg(long, default_value_t)]
-    method: Method,
+    /// The estimator: auto, or moments, which its own options imply
+    #[arg(long)]
+    method: Option<Method>,
+
+    /// Model only this column, given the rest
+    #[arg(long, value_name = "COLUMN")]
+    response: Option<String>,
+
+    /// Time against accuracy: quick, normal or thorough
+    #[arg(long)]
+    effort: Option<Effort>,
 
     #[command(flatten)]
     shape: Shape,
@@ -51,11 +60,18 @@ impl Fit {
     pub fn run(self) -> Result<()> {
         let output =
             self.destination.open(self.data.iter().chain(&self.moments).chain(&self.sketch))?;
-        let Self { method, splits, signed, .. } = self;
-        let options = Options { method, splits, signed, ..self.shape.into_options() };
+        let Self { method, response, effort, splits, signed, .. } = self;
+        let options =
+            Options { method, response, effort, splits, signed, ..self.shape.into_options() };
         let model = if let Some(data) = self.data {
-            polydens::fit(&Dataset::to_model(&data, self.reading, &options)?, &options)
-                .context(data)?
+            let rows = Dataset::to_model(&data, self.reading, &options)?;
+            // It is drawn only on a terminal, and cleared when dropped.
+            let bar = ProgressBar::no_length();
+            let advance = |done: usize, total: usize| {
+                bar.set_length(total as u64);
+                bar.set_position(done as u64);
+            };
+            polydens::fit_with_progress(&rows, &options, &advance).context(data)?
         } else if let Some(moments) = self.moments {
             polydens::fit_moments(&known_moments::read_as(&moments, self.reading)?, &options)
                 .context(moments)?

@@ -50,7 +50,7 @@ impl Question {
         model: &Model,
         present: impl Fn(&str) -> bool,
     ) -> Result<Query> {
-        if !self.given.is_empty() {
+        if !self.given.is_empty() || model.response().is_some() {
             return self.query(model);
         }
         let others = model.columns().iter().filter(|name| !self.of.contains(name));

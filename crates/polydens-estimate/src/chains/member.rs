@@ -28,8 +28,11 @@ pub(super) struct Frame {
 
 impl Frame {
     pub fn new(sample: &Sample, warping: Warping) -> Result<Self, Error> {
-        let fit = |values: &Vec<f64>| warping.fit(values, &sample.weights);
-        let warps = sample.columns.par_iter().map(fit).collect::<Result<Vec<_>, _>>()?;
+        let fit = |(j, values): (usize, &Vec<f64>)| {
+            warping.fit(values, &sample.weights).or(Err(Error::Unwarpable(j)))
+        };
+        let warps =
+            sample.columns.par_iter().enumerate().map(fit).collect::<Result<Vec<_>, _>>()?;
         let columns = warps
             .iter()
             .zip(&sample.columns)

@@ -10,7 +10,9 @@ use crate::error::repeated;
 #[serde(deny_unknown_fields)]
 pub(super) struct Column {
     name: String,
-    reference: Reference,
+    /// A mixture's columns have none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    reference: Option<Reference>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -56,18 +58,19 @@ pub(super) fn write(names: &[String], axes: &[Axis]) -> Vec<Column> {
             Reference::Warped { centre, width, location, spread, low, high }
         }
     };
-    names
-        .iter()
-        .zip(axes)
-        .map(|(name, axis)| Column { name: name.clone(), reference: reference(axis) })
-        .collect()
+    let column = |(j, name): (usize, &String)| Column {
+        name: name.clone(),
+        reference: axes.get(j).map(reference),
+    };
+    names.iter().enumerate().map(column).collect()
 }
 
 pub(super) fn read(columns: Vec<Column>) -> Result<(Vec<String>, Vec<Axis>), Damage> {
     if let Some(name) = repeated(columns.iter().map(|column| &column.name)) {
         return Err(format!("two columns are named {name:?}").into());
     }
-    let read = |Column { name, reference }| {
+    let names = columns.iter().map(|column| column.name.clone()).collect();
+    let read = |(name, reference): (String, Reference)| {
         let law = match reference {
             Reference::Uniform { low, high } => Law::Uniform { low, high },
             Reference::Beta { p, q, low, high } => Law::Beta { p, q, low, high },
@@ -79,8 +82,9 @@ pub(super) fn read(columns: Vec<Column>) -> Result<(Vec<String>, Vec<Axis>), Dam
                 high: high.unwrap_or(f64::INFINITY),
             },
         };
-        let axis = Axis::new(law).map_err(|cause| format!("column {name:?}: {cause}"))?;
-        Ok((name, axis))
+        Axis::new(law).map_err(|cause| format!("column {name:?}: {cause}"))
     };
-    columns.into_iter().map(read).collect()
+    let referenced =
+        columns.into_iter().filter_map(|column| Some((column.name, column.reference?)));
+    Ok((names, referenced.map(read).collect::<Result<_, _>>()?))
 }

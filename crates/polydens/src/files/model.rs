@@ -1,10 +1,12 @@
 //! The model format.
 
+use polydens_basis::IndexSet;
 use polydens_dist::{Form, Series};
 use serde::{Deserialize, Serialize};
 
 use super::column::{self, Column};
-use super::{list_terms, open, read_terms, seal};
+use super::{list_terms, mixture, open, read_terms, seal};
+use crate::distribution::Either;
 use crate::{Model, Report, Result};
 
 const FORMAT: &str = "polydens-model";
@@ -21,22 +23,27 @@ struct Body {
 enum Distribution {
     SignedSeries { terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
     SquaredSeries { floor: f64, terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
+    Mixture(mixture::Mixture),
 }
 
 pub(crate) fn write(model: &Model, report: &Report) -> String {
-    let series = model.series();
-    let (terms, coefficients) = (list_terms(series.terms()), series.coefficients().to_vec());
-    let distribution = match series.form() {
-        Form::Signed => Distribution::SignedSeries { terms, coefficients },
-        Form::Squared { floor } => Distribution::SquaredSeries { floor, terms, coefficients },
+    let (axes, distribution) = match model.distribution() {
+        Either::Series(series) => {
+            let (terms, coefficients) =
+                (list_terms(series.terms()), series.coefficients().to_vec());
+            let distribution = match series.form() {
+                Form::Signed => Distribution::SignedSeries { terms, coefficients },
+                Form::Squared { floor } => {
+                    Distribution::SquaredSeries { floor, terms, coefficients }
+                }
+            };
+            (series.axes(), distribution)
+        }
+        Either::Mixture(chains) => (&[][..], Distribution::Mixture(mixture::write(chains))),
     };
     seal(
         FORMAT,
-        Body {
-            columns: column::write(model.columns(), series.axes()),
-            distribution,
-            fit: report.clone(),
-        },
+        Body { columns: column::write(model.columns(), axes), distribution, fit: report.clone() },
     )
 }
 
@@ -50,8 +57,20 @@ pub(crate) fn read(text: &str) -> Result<Model> {
             Distribution::SquaredSeries { floor, terms, coefficients } => {
                 (terms, coefficients, Form::Squared { floor })
             }
+            Distribution::Mixture(chains) => {
+                let chains = mixture::read(chains)?;
+                if chains.domains().len() != names.len()
+                    || names.len() > IndexSet::MAX_COLUMNS
+                    || !axes.is_empty()
+                {
+                    return Err(
+                        "a mixture needs one domain for each column, and no references".into()
+                    );
+                }
+                return Ok(Model::new(names, Either::Mixture(chains), fit));
+            }
         };
         let terms = read_terms(names.len(), &terms)?;
-        Ok(Model::new(names, Series::new(axes, terms, coefficients, form)?, fit))
+        Ok(Model::new(names, Either::Series(Series::new(axes, terms, coefficients, form)?), fit))
     })
 }

@@ -53,8 +53,7 @@ impl<'a, S: Source> CompleteRows<'a, S> {
     }
 
     /// One pass, after which the rows are known to be enough.
-    pub fn survey(&self, seed: u64) -> Result<Survey> {
-        let mut survey = Survey::new(self.supports.len(), seed);
+    pub fn survey(&self, mut survey: Survey) -> Result<Survey> {
         self.scan(&mut |rows| survey.add(rows))?;
         let Err(cause) = survey.check() else { return Ok(survey) };
         let mut cause = cause.to_string();

@@ -10,8 +10,12 @@ use crate::{Degree, Error, Result};
 /// The settings of a fit. The default needs none of them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Options {
-    /// The estimator.
-    pub method: Method,
+    /// The estimator. With none it is [`Method::Auto`], unless a setting belongs to another.
+    pub method: Option<Method>,
+    /// Model only this column, given the rest.
+    pub response: Option<String>,
+    /// How much time [`Method::Auto`] spends.
+    pub effort: Option<Effort>,
     /// The columns to model, in place of all numeric ones.
     pub columns: Option<Vec<String>>,
     /// Columns not to model.
@@ -37,8 +41,34 @@ pub struct Options {
 }
 
 impl Options {
+    /// The estimator for rows, once the other settings are known to suit it.
+    pub(super) fn method_for_rows(&self) -> Result<Method> {
+        let shaped = self.order.is_some() || self.degree.is_some() || self.terms.is_some();
+        let for_moments =
+            shaped || self.signed || self.splits.is_some() || !self.references.is_empty();
+        match self.method {
+            Some(Method::Auto) if for_moments => Err(Error::usage(
+                "references, orders, degrees, splits and the signed form are for the method moments",
+            )),
+            Some(Method::Auto) => Ok(Method::Auto),
+            None if !for_moments => Ok(Method::Auto),
+            _ => self.check_moments().map(|()| Method::Moments),
+        }
+    }
+
+    /// Refuses the settings that the moment estimator cannot follow.
+    pub(super) fn check_moments(&self) -> Result<()> {
+        if self.method == Some(Method::Auto) || self.response.is_some() || self.effort.is_some() {
+            return Err(Error::usage(
+                "the method auto, a response and an effort need rows, and none of the settings of the method moments",
+            ));
+        }
+        Ok(())
+    }
+
     /// Refuses the settings that only rows can follow, when the fit is to `something` else.
     pub(super) fn forbid_row_settings(&self, something: &str) -> Result<()> {
+        self.check_moments()?;
         forbid(something, "choice of columns", self.columns.is_some() || !self.drop.is_empty())?;
         forbid(something, "weights", self.weights.is_some())?;
         forbid(something, "splits", self.splits.is_some())
@@ -53,28 +83,60 @@ pub(super) fn forbid(something: &str, setting: &str, is_set: bool) -> Result<()>
     }
 }
 
+/// Gives an enum of settings its names as text.
+macro_rules! named {
+    ($kind:ident, $what:literal, $allowed:literal, $($variant:ident $name:literal),*) => {
+        impl fmt::Display for $kind {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str(match self { $(Self::$variant => $name),* })
+            }
+        }
+
+        impl FromStr for $kind {
+            type Err = Error;
+
+            fn from_str(text: &str) -> Result<Self> {
+                match text {
+                    $($name => Ok(Self::$variant),)*
+                    _ => Err(Error::Usage(format!("the {} is {text:?}, but must be {}", $what, $allowed))),
+                }
+            }
+        }
+    };
+}
+
 /// An estimator.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Method {
+    /// A mixture of chains of one-column conditionals: the most accurate on real tables.
+    Auto,
     /// One series over all columns, whose coefficients are the polynomials' means.
-    #[default]
     Moments,
 }
 
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("moments")
-    }
+named!(Method, "method", "auto or moments", Auto "auto", Moments "moments");
+
+/// Time against accuracy.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// A small model, from fewer rows.
+    Quick,
+    /// A large model only where held-out rows show that it pays.
+    #[default]
+    Normal,
+    /// A model of any size that the rows support.
+    Thorough,
 }
 
-impl FromStr for Method {
-    type Err = Error;
+named!(Effort, "effort", "quick, normal or thorough", Quick "quick", Normal "normal", Thorough "thorough");
 
-    fn from_str(text: &str) -> Result<Self> {
-        match text {
-            "moments" => Ok(Self::Moments),
-            _ => Err(Error::Usage(format!("the method is {text:?}, but must be moments"))),
+impl Effort {
+    pub(super) fn level(self) -> polydens_estimate::Effort {
+        match self {
+            Self::Quick => polydens_estimate::Effort::Quick,
+            Self::Normal => polydens_estimate::Effort::Normal,
+            Self::Thorough => polydens_estimate::Effort::Thorough,
         }
     }
 }

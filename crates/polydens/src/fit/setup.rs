@@ -21,8 +21,13 @@ pub(super) struct Setup {
 impl Setup {
     pub fn for_source(source: &impl Source, options: &Options) -> Result<Self> {
         let numeric = source.numeric_columns();
-        let mut named =
-            options.columns.iter().flatten().chain(&options.drop).chain(&options.weights);
+        let mut named = options
+            .columns
+            .iter()
+            .flatten()
+            .chain(&options.response)
+            .chain(&options.drop)
+            .chain(&options.weights);
         if let Some(column) = named.find(|name| !source.has_column(name)) {
             return Err(Error::UnknownColumn { column: column.clone(), known: numeric });
         }

@@ -65,12 +65,13 @@ impl Sketch {
     ///
     /// As [`fit`](crate::fit).
     pub fn new(source: &impl Source, options: &Options) -> Result<Self> {
+        options.check_moments()?;
         forbid("a sketch", "splits", options.splits.is_some())?;
         let setup = Setup::for_source(source, options)?;
         let rows = setup.rows(source, options)?;
         let all_given = setup.given.iter().all(Option::is_some);
-        let survey =
-            if all_given { Survey::new(setup.names.len(), 0) } else { rows.survey(options.seed)? };
+        let survey = Survey::new(setup.names.len(), options.seed);
+        let survey = if all_given { survey } else { rows.survey(survey)? };
         let (axes, terms) = setup.fitted(&survey)?;
         Self::sum(&rows, setup.names.clone(), axes, terms)
     }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use polydens_dist::{Conditional, Density, Workspace};
+use crate::distribution::{Conditional, Density};
+use polydens_dist::Workspace;
 
 use super::plans::Question;
 use super::{Query, Tally};
@@ -41,10 +42,11 @@ impl Query {
     /// As [`log_pdf`](Self::log_pdf).
     pub fn cdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
         self.check_subject()?;
-        let (plans, series) = (self.model.plans(), self.model.series());
+        let (plans, distribution) = (self.model.plans(), self.model.distribution());
         self.answer(rows, true, 1, |group, out, workspace| {
-            let plan =
-                plans.cumulatives.get(group.question, |of, given| series.cumulative(of, given))?;
+            let plan = plans
+                .cumulatives
+                .get(group.question, |of, given| distribution.cumulative(of, given))?;
             Ok(plan.cdf(group.points, out, workspace)?)
         })
     }
@@ -112,10 +114,10 @@ impl Query {
 
     fn density(&self, rows: &Table<'_>, kernel: DensityKernel) -> Result<Vec<f64>> {
         self.check_subject()?;
-        let (plans, series) = (self.model.plans(), self.model.series());
+        let (plans, distribution) = (self.model.plans(), self.model.distribution());
         self.answer(rows, true, 1, |group, out, workspace| {
             let plan =
-                plans.densities.get(group.question, |of, given| series.density(of, given))?;
+                plans.densities.get(group.question, |of, given| distribution.density(of, given))?;
             let negative = kernel(&plan, group.points, out, workspace)? as u64;
             self.counters.add(Tally { negative, ..Tally::default() });
             Ok(())
@@ -123,7 +125,8 @@ impl Query {
     }
 
     fn conditional(&self, question: &Question) -> Result<Arc<Conditional>> {
-        let plan = |of: &[usize], given: &[usize]| self.model.series().conditional(of[0], given);
+        let plan =
+            |of: &[usize], given: &[usize]| self.model.distribution().conditional(of[0], given);
         self.model.plans().conditionals.get(question, plan)
     }
 

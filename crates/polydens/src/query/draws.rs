@@ -100,12 +100,12 @@ impl Draws<'_> {
                     of: shown.iter().copied().filter(|j| !given.contains(j)).collect(),
                     given,
                 };
-                let series = query.model.series();
+                let distribution = query.model.distribution();
                 let sampler = query
                     .model
                     .plans()
                     .samplers
-                    .get(&question, |of, given| series.sampler(of, given))?;
+                    .get(&question, |of, given| distribution.sampler(of, given))?;
                 let mut columns: Vec<Vec<f64>> =
                     group.points.iter().map(|values| values.to_vec()).collect();
                 question.of.iter().for_each(|&j| columns[j].resize(out.len() / shown.len(), 0.0));

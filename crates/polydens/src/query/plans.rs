@@ -3,9 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use polydens_dist::{Conditional, Cumulative, Density, Sampler};
-
 use crate::Result;
+use crate::distribution::{Conditional, Cumulative, Density, Sampler};
 
 /// Rows with gaps can each need a plan of their own, so the memory is bounded.
 const MOST_PLANS: usize = 256;

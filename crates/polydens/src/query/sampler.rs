@@ -26,7 +26,7 @@ use crate::{Error, Result};
 /// ```
 #[derive(Clone, Debug)]
 pub struct Sampler {
-    plan: Arc<polydens_dist::Sampler>,
+    plan: Arc<crate::distribution::Sampler>,
     /// A value for each of the model's columns, of which the given ones matter.
     start: Vec<[f64; 1]>,
     shown: Vec<usize>,
@@ -47,9 +47,12 @@ impl Query {
         }
         let question =
             Question { of: self.targets(), given: self.with_role(|role| role != Role::Free) };
-        let series = self.model.series();
-        let plan =
-            self.model.plans().samplers.get(&question, |of, given| series.sampler(of, given))?;
+        let distribution = self.model.distribution();
+        let plan = self
+            .model
+            .plans()
+            .samplers
+            .get(&question, |of, given| distribution.sampler(of, given))?;
         let start = self
             .roles
             .iter()

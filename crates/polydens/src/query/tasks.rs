@@ -96,7 +96,7 @@ impl Query {
 
     /// Counts the rows with gaps, and those with values out of bounds.
     pub(super) fn inspect(&self, points: &[&[f64]]) -> Tally {
-        let supports = self.model.series().axes().iter().map(|axis| axis.finite_support());
+        let supports = (0..points.len()).map(|column| self.model.distribution().support(column));
         let columns = || points.iter().zip(supports.clone());
         if columns().all(|(values, (low, high))| {
             lanes::count(values, |x| (x >= low) & (x <= high)) == values.len()

@@ -41,7 +41,7 @@ pub fn options(bounds: &[(&str, &str)], references: &[(&str, &str)]) -> Options 
             .iter()
             .map(|&(name, text)| (name.into(), text.parse().unwrap()))
             .collect(),
-        ..Options::default()
+        ..by_moments()
     }
 }
 
@@ -67,4 +67,8 @@ pub fn weighted(table: &Table<'_>, weight: impl Fn(usize) -> f64) -> Table<'stat
 
 pub fn by_weight(options: Options) -> Options {
     Options { weights: Some("w".into()), ..options }
+}
+
+pub fn by_moments() -> Options {
+    Options { method: Some(polydens::Method::Moments), ..Options::default() }
 }

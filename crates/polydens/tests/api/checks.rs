@@ -50,7 +50,7 @@ pub fn answers(model: &Model, rows: &Table<'_>) -> Vec<u64> {
 /// `∫ ∏ⱼ xⱼ^powerⱼ f` for each of the `powers`, from the density alone.
 pub fn moments(model: &Model, powers: &[Vec<usize>]) -> Vec<f64> {
     let mut grid = vec![(Vec::new(), 1.0)];
-    for axis in model.series().axes() {
+    for axis in model.series().unwrap().axes() {
         let rule = nodes(axis.support(), if model.columns().len() == 1 { 4000 } else { 500 });
         let extend = |(point, weight): &(Vec<f64>, f64)| {
             rule.iter()

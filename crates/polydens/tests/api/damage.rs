@@ -3,6 +3,7 @@
 use polydens::{Error, Model, Options, Result, Sketch, Table, fit_sketch};
 use serde_json::{Value, json};
 
+use crate::cases::by_moments;
 use crate::files::sample;
 
 fn text(name: &str) -> String {
@@ -66,7 +67,7 @@ fn a_damaged_model_is_refused_or_usable() {
 #[test]
 fn a_damaged_sketch_is_refused_or_usable() {
     for signed in [false, true] {
-        let options = Options { signed, ..Options::default() };
+        let options = Options { signed, ..by_moments() };
         assert_refused_or_usable("sketch.json", |text| {
             Sketch::from_json(text).map(|sketch| fit_sketch(&sketch, &options).ok())
         });

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use polydens::{Model, Options, Sketch, Table, fit_sketch};
 
-use crate::cases::{shop_model, shops};
+use crate::cases::{by_moments, shop_model, shops};
 use crate::checks::{answers, assert_close};
 
 /// A file that version 1 of the formats wrote. These are never regenerated.
@@ -29,10 +29,10 @@ fn a_saved_model_answers_bit_for_bit() {
 fn a_saved_sketch_gives_the_same_model() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("sketch.json");
-    let sketch = Sketch::new(&shops(300), &Options::default()).unwrap();
+    let sketch = Sketch::new(&shops(300), &by_moments()).unwrap();
     sketch.save(&path).unwrap();
     let [before, after] = [sketch, Sketch::load(&path).unwrap()]
-        .map(|sketch| fit_sketch(&sketch, &Options::default()).unwrap().to_json());
+        .map(|sketch| fit_sketch(&sketch, &by_moments()).unwrap().to_json());
     assert_eq!(before, after);
 }
 
@@ -55,6 +55,6 @@ fn the_sample_files_give_their_recorded_answers() {
         assert_recorded(&Model::load(sample(&format!("{name}.json"))).unwrap(), name);
     }
     let sketch = Sketch::load(sample("sketch.json")).unwrap();
-    let signed = Options { signed: true, order: Some(vec![2]), ..Options::default() };
+    let signed = Options { signed: true, order: Some(vec![2]), ..by_moments() };
     assert_recorded(&fit_sketch(&sketch, &signed).unwrap(), "sketch");
 }

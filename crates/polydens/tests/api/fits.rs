@@ -6,7 +6,7 @@ use polydens::{Degree, Options, Table, fit};
 use polydens_basis::Law;
 use rand_distr::StandardNormal;
 
-use crate::cases::{by_weight, column, draw, options, shops, weighted};
+use crate::cases::{by_moments, by_weight, column, draw, options, shops, weighted};
 use crate::checks::{assert_close, assert_draws_follow, assert_mass_is_one};
 
 /// Pairs of references, given and fitted; an empty one is the default.
@@ -48,7 +48,7 @@ fn given_parameters_are_kept_and_missing_ones_are_fitted() {
         let named = [("share", share), ("size", size), ("score", score)];
         let options = Options { order: Some(vec![1]), ..options(&[("share", "0:1")], &named) };
         let model = fit(&shops(20_000), &options).unwrap();
-        model.series().axes().iter().map(|axis| axis.law()).collect::<Vec<_>>()
+        model.series().unwrap().axes().iter().map(|axis| axis.law()).collect::<Vec<_>>()
     };
     let given = [
         Law::Beta { p: 1.5, q: 3.0, low: 0.0, high: 1.0 },
@@ -73,15 +73,14 @@ fn given_parameters_are_kept_and_missing_ones_are_fitted() {
 #[test]
 fn every_index_set_has_its_terms_and_fits() {
     let listed = vec![vec![0, 0, 0], vec![0, 0, 2], vec![0, 3, 0], vec![1, 0, 1], vec![2, 0, 0]];
-    let fixed =
-        |degree| Options { degree: Some(degree), order: Some(vec![3]), ..Options::default() };
+    let fixed = |degree| Options { degree: Some(degree), order: Some(vec![3]), ..by_moments() };
     let sets = [
         (fixed(Degree::Tensor), 64),
         (fixed(Degree::Euclidean), 29),
         (fixed(Degree::Total), 20),
         (fixed(Degree::Hyperbolic), 13),
         // The four terms below the listed ones are added, as zeros.
-        (Options { terms: Some(listed), ..Options::default() }, 9),
+        (Options { terms: Some(listed), ..by_moments() }, 9),
     ];
     for (options, terms) in sets {
         let model = fit(&shops(1000), &options).unwrap();
@@ -94,7 +93,7 @@ fn every_index_set_has_its_terms_and_fits() {
 fn orders_chosen_under_every_degree_find_the_dependence() {
     for degree in [Degree::Tensor, Degree::Total, Degree::Euclidean, Degree::Hyperbolic] {
         let (drop, degree) = (vec!["size".into()], Some(degree));
-        let model = fit(&shops(3000), &Options { drop, degree, ..Options::default() }).unwrap();
+        let model = fit(&shops(3000), &Options { drop, degree, ..by_moments() }).unwrap();
         let query = model.query().given_columns(["share"]).unwrap();
         let points = Table::new([("share", vec![0.15, 0.55])]).unwrap();
         assert_close(&query.quantiles(&points, &[0.5]).unwrap()[0], &[-1.4, 0.2], 0.2);
@@ -107,7 +106,7 @@ fn ten_columns_fit_and_keep_their_dependence() {
     let mut columns: Vec<_> = (0..10).map(|j| (format!("x{j}"), noise(j))).collect();
     columns[9].1 = noise(0).iter().zip(noise(9)).map(|(x, e)| 0.6 * x + 0.8 * e).collect();
     let rows = Table::new(columns).unwrap();
-    let model = fit(&rows, &Options::default()).unwrap();
+    let model = fit(&rows, &by_moments()).unwrap();
 
     let entropy = 5.0 * (TAU.ln() + 1.0) + 0.8_f64.ln();
     assert_close(&[model.query().score(&rows).unwrap()], &[-entropy], 0.1);
@@ -124,7 +123,7 @@ fn weights_stand_for_the_population() {
     // Tilting a standard normal by exp(x/2) moves its mean to 1/2.
     let x = draw(StandardNormal, 20_000, 0);
     let rows = weighted(&column(&x), |row| (x[row] / 2.0).exp());
-    let model = fit(&rows, &by_weight(Options::default())).unwrap();
+    let model = fit(&rows, &by_weight(by_moments())).unwrap();
     let summary = &model.query().summaries(&Table::blank(1)).unwrap()[0];
     assert_close(&[summary.median, summary.mean, summary.sd], &[0.5, 0.5, 1.0], 0.04);
 }

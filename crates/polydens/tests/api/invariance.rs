@@ -2,7 +2,7 @@
 
 use polydens::{BATCH_ROWS, Options, Sketch, fit};
 
-use crate::cases::{by_weight, map, options, shop_model, shops, take, weighted};
+use crate::cases::{by_moments, by_weight, map, options, shop_model, shops, take, weighted};
 use crate::checks::{answers, assert_close};
 
 #[track_caller]
@@ -16,9 +16,9 @@ fn assert_same_on_any_threads<T: PartialEq + Send>(job: impl Fn() -> T + Sync) {
 #[test]
 fn threads_change_no_byte_of_a_fit() {
     let rows = weighted(&shops(9000), |row| 1.0 + (row % 3) as f64);
-    let pair = Options { drop: vec!["size".into()], ..by_weight(Options::default()) };
+    let pair = Options { drop: vec!["size".into()], ..by_weight(by_moments()) };
     let splits = Options { splits: Some(8), order: Some(vec![5]), ..pair.clone() };
-    for options in [by_weight(Options::default()), pair, splits] {
+    for options in [by_weight(by_moments()), pair, splits] {
         assert_same_on_any_threads(|| fit(&rows, &options).unwrap().to_json());
     }
 }
@@ -42,8 +42,8 @@ fn threads_change_no_bit_of_an_answer() {
 fn units_do_not_matter() {
     let rows = shops(1000);
     let settings = [
-        Options::default(),
-        Options { signed: true, ..Options::default() },
+        by_moments(),
+        Options { signed: true, ..by_moments() },
         options(&[], &[("score", "normal"), ("size", "gamma")]),
         options(&[], &[("score", "beta"), ("size", "uniform")]),
     ];
@@ -80,7 +80,7 @@ fn a_zero_weight_equals_a_dropped_row() {
 #[test]
 fn equal_weights_of_any_size_equal_none() {
     let rows = shops(900);
-    let options = Options { drop: vec!["size".into()], ..Options::default() };
+    let options = Options { drop: vec!["size".into()], ..by_moments() };
     let expected = fit(&rows, &options).unwrap().log_pdf(&rows).unwrap();
     for weight in [1.0, 0.1, 1e-100, 1e100] {
         let model = fit(&weighted(&rows, |_| weight), &by_weight(options.clone())).unwrap();
@@ -93,8 +93,8 @@ fn a_row_with_a_gap_is_left_out_and_counted() {
     let rows =
         map(&shops(900), |name, row, x| if name == "size" && row < 40 { f64::NAN } else { x });
     let [model, complete] =
-        [&rows, &take(&rows, 40..900)].map(|rows| fit(rows, &Options::default()).unwrap());
-    assert_eq!(model.series().coefficients(), complete.series().coefficients());
+        [&rows, &take(&rows, 40..900)].map(|rows| fit(rows, &by_moments()).unwrap());
+    assert_eq!(model.series().unwrap().coefficients(), complete.series().unwrap().coefficients());
     let origin = model.info().report.origin;
     assert!(matches!(origin, polydens::Origin::Rows { rows: 860, incomplete_rows: 40, .. }));
 }

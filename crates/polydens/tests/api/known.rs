@@ -2,7 +2,7 @@
 
 use polydens::{KnownMoments, Options, Origin, Table, fit_moments};
 
-use crate::cases::{column, options};
+use crate::cases::{by_moments, column, options};
 use crate::checks::{assert_close, assert_draws_follow, moments};
 
 /// The moments of `x`, from the first on.
@@ -56,7 +56,7 @@ fn the_valid_density_has_the_moments_on_every_reference() {
         (gamma.clone(), options(&[("x", "0:")], &[])),
         (gamma.clone(), options(&[], &[("x", "gamma:2,1.5")])),
         (gamma[..4].to_vec(), options(&[], &[("x", "normal")])),
-        (two_normals.clone(), Options::default()),
+        (two_normals.clone(), by_moments()),
         (two_normals, options(&[], &[("x", "normal:0.5,1.5")])),
     ];
     for (values, options) in cases {
@@ -132,6 +132,6 @@ fn a_correlation_above_one_is_refused() {
     let rows = [([1, 0], "0"), ([0, 1], "0"), ([2, 0], "1"), ([0, 2], "1"), ([1, 1], "6/5")];
     let rows = rows.map(|(powers, value)| (powers.to_vec(), value));
     let known = KnownMoments::parse(vec!["x".into(), "y".into()], rows).unwrap();
-    let refusal = fit_moments(&known, &Options::default()).unwrap_err().to_string();
+    let refusal = fit_moments(&known, &by_moments()).unwrap_err().to_string();
     assert!(refusal.contains("no distribution"), "{refusal}");
 }

@@ -1,5 +1,6 @@
 //! What a user of the crate can rely on, tested through its public interface alone.
 
+mod auto;
 mod awkward;
 mod cases;
 mod checks;

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use polydens::{BATCH_ROWS, Options, Result, Sketch, Table, fit, fit_sketch};
 
-use crate::cases::{by_weight, column, map, options, shop_model, shops, weighted};
+use crate::cases::{by_moments, by_weight, column, map, options, shop_model, shops, weighted};
 
 #[track_caller]
 fn assert_refused<T: Debug>(result: Result<T>, is_usage: bool, phrase: &str) {
@@ -37,7 +37,7 @@ fn a_bad_cell_is_named_by_row_and_column_even_in_a_later_batch() {
 #[test]
 fn data_with_no_density_is_refused() {
     let refused = |values: &[f64], phrase| {
-        assert_refused(fit(&column(values), &Options::default()), false, phrase);
+        assert_refused(fit(&column(values), &by_moments()), false, phrase);
     };
     refused(&[], "0 usable rows");
     refused(&[1.0], "a fit needs 2");
@@ -45,17 +45,13 @@ fn data_with_no_density_is_refused() {
     refused(&[2.5; 30], r#"column "x": every value is 2.5"#);
     for rest in [0.0, 1e-9] {
         let rows = weighted(&shops(50), |row| if row == 0 { 1.0 } else { rest });
-        assert_refused(
-            fit(&rows, &by_weight(Options::default())),
-            false,
-            r#"weights in column "w""#,
-        );
+        assert_refused(fit(&rows, &by_weight(by_moments())), false, r#"weights in column "w""#);
     }
 }
 
 #[test]
 fn wrong_options_are_refused() {
-    let order = |orders: &[usize]| Options { order: Some(orders.into()), ..Options::default() };
+    let order = |orders: &[usize]| Options { order: Some(orders.into()), ..by_moments() };
     let cases = [
         (options(&[("shar", "0:1")], &[]), r#"no column "shar" among "share", "size", "score""#),
         (options(&[("size", "0:"), ("size", "1:")], &[]), "is given bounds twice"),
@@ -65,7 +61,7 @@ fn wrong_options_are_refused() {
         (order(&[2, 2]), "2 orders for 3 columns"),
         (order(&[100]), "more than 100000 terms"),
         (order(&[500, 1, 1]), "order 500 is above the limit"),
-        (Options { terms: Some(vec![vec![1, 1]]), ..Options::default() }, "there are 3 columns"),
+        (Options { terms: Some(vec![vec![1, 1]]), ..by_moments() }, "there are 3 columns"),
         (Options { splits: Some(1), ..order(&[2]) }, "from 2 to 1000"),
     ];
     for (options, phrase) in cases {
@@ -101,7 +97,7 @@ fn unlike_sketches_are_refused_naming_the_difference() {
         assert_refused(sketch.merge(&Sketch::new(&shops(rows), &options).unwrap()), false, phrase);
     }
     assert_eq!(sketch.to_json(), before);
-    let higher = Options { order: Some(vec![3]), ..Options::default() };
+    let higher = Options { order: Some(vec![3]), ..by_moments() };
     assert_refused(fit_sketch(&sketch, &higher), true, "the sketch does not hold it");
     assert_refused(fit_sketch(&sketch, &base()), true, "takes no bounds or references");
 }

@@ -2,7 +2,7 @@
 
 use polydens::{BATCH_ROWS, Options, Sketch, fit, fit_sketch};
 
-use crate::cases::{by_weight, options, shops, take, weighted};
+use crate::cases::{by_moments, by_weight, options, shops, take, weighted};
 use crate::checks::assert_close;
 
 fn pair() -> Options {
@@ -23,7 +23,7 @@ fn merged_sketches_give_the_model_of_one_pass() {
 
     let expected = fit(&rows, &options).unwrap().log_pdf(&rows).unwrap();
     for sketch in [whole, merged] {
-        let model = fit_sketch(&sketch, &Options::default()).unwrap();
+        let model = fit_sketch(&sketch, &by_moments()).unwrap();
         assert_close(&model.log_pdf(&rows).unwrap(), &expected, 1e-6);
     }
 }
@@ -35,10 +35,14 @@ fn sketches_made_apart_merge_if_their_references_are_given() {
     let mut merged = Sketch::new(&take(&rows, 0..3), &options).unwrap();
     merged.merge(&Sketch::new(&take(&rows, 3..500), &options).unwrap()).unwrap();
 
-    let fixed = Options { order: Some(vec![4, 2, 3]), signed: true, ..Options::default() };
+    let fixed = Options { order: Some(vec![4, 2, 3]), signed: true, ..by_moments() };
     let found = fit_sketch(&merged, &fixed).unwrap();
     let expected = fit(&rows, &Options { order: fixed.order, signed: true, ..options }).unwrap();
-    assert_close(found.series().coefficients(), expected.series().coefficients(), 1e-12);
+    assert_close(
+        found.series().unwrap().coefficients(),
+        expected.series().unwrap().coefficients(),
+        1e-12,
+    );
 }
 
 /// A large fit sums only the orders that a pilot sample calls for, which a sketch cannot do.
@@ -47,7 +51,7 @@ fn a_large_fit_agrees_with_the_fit_to_its_full_sketch() {
     let rows = shops(2 * BATCH_ROWS + 77);
     let sketch = Sketch::new(&rows, &pair()).unwrap();
     let direct = fit(&rows, &pair()).unwrap();
-    let sketched = fit_sketch(&sketch, &Options::default()).unwrap();
+    let sketched = fit_sketch(&sketch, &by_moments()).unwrap();
     let points = take(&rows, 0..5000);
     let [a, b] = [&direct, &sketched].map(|model| model.query().cdf(&points).unwrap());
     // The empirical CDF itself is uncertain by 0.5/√rows, or about 0.001.

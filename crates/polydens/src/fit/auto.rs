@@ -1,0 +1,38 @@
+//! Fitting the default estimator to rows.
+
+use polydens_estimate::{MixtureFit, Survey};
+
+use super::{CompleteRows, Setup};
+use crate::distribution::Either;
+use crate::error::locate;
+use crate::{Error, Method, Model, Options, Origin, Progress, Report, Result, Source};
+
+pub(super) fn fit<S: Source>(
+    setup: &Setup,
+    rows: &CompleteRows<'_, S>,
+    options: &Options,
+    progress: Progress<'_>,
+) -> Result<Model> {
+    let (names, effort) = (&setup.names, options.effort.unwrap_or_default().level());
+    let response = options.response.as_ref().map(|name| locate(name, names)).transpose()?;
+    let survey = rows.survey(Survey::with_sample_limit(
+        names.len(),
+        options.seed,
+        effort.sample_limit(names.len()),
+    ))?;
+    let job = MixtureFit { supports: &setup.supports, response, effort, seed: options.seed };
+    let fitted = job.run(&survey, progress).map_err(|error| match error {
+        polydens_estimate::Error::Unwarpable(j) => {
+            Error::Column { column: names[j].clone(), cause: error.to_string() }
+        }
+        other => other.into(),
+    })?;
+    let origin = Origin::Rows {
+        rows: survey.rows(),
+        effective_rows: survey.effective_rows(),
+        incomplete_rows: rows.incomplete(),
+    };
+    let sampled_rows = Some(fitted.rows as u64).filter(|&sampled| sampled < survey.rows());
+    let report = Report { sampled_rows, ..Report::new(Method::Auto.to_string(), origin) };
+    Ok(Model::new(names.clone(), Either::Mixture(fitted.mixture), report))
+}
