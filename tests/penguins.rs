@@ -22,7 +22,7 @@ fn the_table_fits_as_it_is_and_info_repeats_the_summary() {
     assert!(fit.stderr.ends_with(&info));
     let json = folder.run("info model.json --json").stdout;
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
-    assert_eq!(json["method"], "moments");
+    assert_eq!(json["method"], "auto");
 }
 
 #[test]

@@ -29,7 +29,7 @@ pub(super) struct Frame {
 impl Frame {
     pub fn new(sample: &Sample, warping: Warping) -> Result<Self, Error> {
         let fit = |(j, values): (usize, &Vec<f64>)| {
-            warping.fit(values, &sample.weights).or(Err(Error::Unwarpable(j)))
+            warping.fit(values, &sample.weights, sample.domains[j]).or(Err(Error::Unwarpable(j)))
         };
         let warps =
             sample.columns.par_iter().enumerate().map(fit).collect::<Result<Vec<_>, _>>()?;

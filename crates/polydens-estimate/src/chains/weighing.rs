@@ -7,6 +7,9 @@ const FREE_LINKS: f64 = 200.0;
 /// What one member loses, beside the average of many like it, to the chance of its own fit. Held-out
 /// rows cannot show this, since a pilot that is picked twice was fitted only once.
 const LONE_MEMBER_LOSS: f64 = 0.2;
+/// A larger model must win by more than chance would let it: this much, over the root of the rows,
+/// for each factor of e in size.
+const DOUBT: f64 = 0.1;
 /// Rows' worth of weight that the pilots share equally.
 const SHARED_ROWS: f64 = 8.0;
 
@@ -35,22 +38,21 @@ impl Trials {
     /// Weights are found with links at several prices, and the best list within the budget wins.
     pub fn pick(&self, budget: &Budget) -> Vec<usize> {
         let links = |picks: &[usize]| picks.iter().map(|&pilot| self.sizes[pilot]).sum::<usize>();
+        let rows = self.row_weights.iter().sum::<f64>().max(1.0);
         let merit = |picks: &[usize]| {
             let doublings = (links(picks) as f64 / FREE_LINKS).max(1.0).log2();
             self.mean_log_density(picks)
                 - LONE_MEMBER_LOSS / picks.len() as f64
                 - budget.doubling_price * doublings
+                - DOUBT * (links(picks) as f64).ln_1p() / rows.sqrt()
         };
         let mut best = (f64::NEG_INFINITY, vec![0]);
-        for price in [0.0, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0] {
+        for price in [0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0] {
             let weights = self.stack(price / budget.links as f64);
             for picks in (1..=budget.members).map(|count| apportion(&weights, count)) {
                 if links(&picks) <= budget.links && merit(&picks) > best.0 {
                     best = (merit(&picks), picks);
                 }
-            }
-            if links(&best.1) as f64 <= FREE_LINKS && best.1.len() == budget.members {
-                break;
             }
         }
         best.1
