@@ -32,3 +32,26 @@ pub(crate) fn points(
     }
     Ok(())
 }
+
+/// The number of rows that fill `len` quantiles at these probabilities.
+pub(crate) fn quantile_rows(probabilities: &[f64], len: usize) -> Result<usize, Error> {
+    probabilities.iter().try_for_each(|&p| Error::unless_probability(p))?;
+    let rows = len.checked_div(probabilities.len()).unwrap_or(0);
+    Error::unless_len("quantiles", rows * probabilities.len(), len)?;
+    Ok(rows)
+}
+
+/// The length that the `drawn` and the `given` slices share; 0 if nothing is drawn.
+pub(crate) fn drawn_rows(
+    columns: usize,
+    slices: &[impl AsRef<[f64]>],
+    drawn: impl Iterator<Item = usize>,
+    given: &[usize],
+) -> Result<usize, Error> {
+    Error::unless_len("columns", columns, slices.len())?;
+    let mut lengths = drawn.map(|column| slices[column].as_ref().len());
+    let Some(rows) = lengths.next() else { return Ok(0) };
+    lengths.try_for_each(|other| Error::unless_len("rows", rows, other))?;
+    points(columns, slices, given, rows)?;
+    Ok(rows)
+}

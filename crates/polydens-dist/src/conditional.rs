@@ -6,7 +6,7 @@ use crate::curves::{CurveSpace, Curves};
 use crate::factor::Contraction;
 use crate::fibres::fibres;
 use crate::workspace::{Rows, blocks};
-use crate::{Error, Form, Series, Workspace};
+use crate::{Error, Form, Series, Workspace, checks};
 
 /// The distribution of one column given others.
 #[derive(Debug)]
@@ -68,10 +68,7 @@ impl Conditional {
         out: &mut [f64],
         Workspace { rows, curves, values, .. }: &mut Workspace,
     ) -> Result<(), Error> {
-        probabilities.iter().try_for_each(|&p| Error::unless_probability(p))?;
-        let width = probabilities.len();
-        let len = out.len().checked_div(width).unwrap_or(0);
-        Error::unless_len("quantiles", len * width, out.len())?;
+        let (len, width) = (checks::quantile_rows(probabilities, out.len())?, probabilities.len());
         self.series.check_points(points, &self.given, len)?;
         for span in blocks(len, Block::ROWS) {
             self.series.load(points, &self.given, span.clone(), rows);

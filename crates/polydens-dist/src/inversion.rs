@@ -28,21 +28,39 @@ impl Brackets {
     pub fn set(&mut self, row: usize, target: f64, low: (f64, f64), high: (f64, f64)) {
         let share = (target - low.1) / (high.1 - low.1);
         let share = if share > 0.0 && share < 1.0 { share } else { 0.5 };
-        (self.target[row], self.low[row], self.high[row]) = (target, low.0, high.0);
-        self.guess[row] = share.mul_add(high.0 - low.0, low.0);
+        self.set_guess(row, target, (low.0, high.0), share.mul_add(high.0 - low.0, low.0));
+    }
+
+    /// Brackets `target` for `row` between two points, with a first guess.
+    pub fn set_guess(&mut self, row: usize, target: f64, (low, high): (f64, f64), guess: f64) {
+        (self.target[row], self.low[row], self.high[row]) = (target, low, high);
+        self.guess[row] = guess.max(low).min(high);
+    }
+
+    /// Solves for a block of curves.
+    pub fn solve(&mut self, space: &CurveSpace, curves: &mut Curves, out: &mut [f64]) {
+        self.solve_with(out, |guess, mass, slope| {
+            space.cdf(curves, guess, mass);
+            space.basis.series_by_row(&curves.factor, guess, slope);
+            lanes::update(slope, curves.reference.column(0), |h, w| h * w);
+        });
     }
 
     /// Newton's method, bisecting wherever a step would leave the bracket or gain too little.
-    pub fn solve(&mut self, space: &CurveSpace, curves: &mut Curves, out: &mut [f64]) {
+    ///
+    /// `evaluate` writes the CDF and the density at each row's guess.
+    pub fn solve_with(
+        &mut self,
+        out: &mut [f64],
+        mut evaluate: impl FnMut(&[f64], &mut [f64], &mut [f64]),
+    ) {
         let Self { rows, target, low, high, guess } = self;
         let rows = (*rows).min(Block::ROWS);
         let [mut mass, mut slope] = [[0.0; Block::ROWS]; 2];
         // A row that is done has a last step of 0, and stays as it is while the others go on.
         let mut last_step = [f64::INFINITY; Block::ROWS];
         for _ in 0..MOST_STEPS {
-            space.cdf(curves, &guess[..rows], &mut mass[..rows]);
-            space.basis.series_by_row(&curves.factor, &guess[..rows], &mut slope[..rows]);
-            lanes::update(&mut slope[..rows], curves.reference.column(0), |h, w| h * w);
+            evaluate(&guess[..rows], &mut mass[..rows], &mut slope[..rows]);
             lanes::vectorized(
                 #[inline(always)]
                 || {

@@ -4,22 +4,20 @@
 //! ones, a [`Chain`] is a product of links, and a [`Mixture`] averages chains.
 
 mod chain;
-mod density;
+mod integral;
 mod link;
 mod polynomial;
-mod pool;
-mod route;
-mod rows;
+mod query;
 mod spline;
 mod student;
 
 use std::sync::Arc;
 
 pub use self::chain::{Chain, Scaling};
-pub use self::density::Density;
 pub use self::link::{Link, Placed};
 pub use self::polynomial::{Factor, Polynomial, Term, tabulate_parent};
-pub(crate) use self::rows::Scratch;
+pub(crate) use self::query::Scratch;
+pub use self::query::{Conditional, Cumulative, Density, Sampler};
 pub use self::spline::Spline;
 pub use self::student::Student;
 use crate::Error;

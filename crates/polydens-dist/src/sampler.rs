@@ -8,7 +8,7 @@ use crate::curve::Curve;
 use crate::curves::{CurveSpace, Curves};
 use crate::inversion::Brackets;
 use crate::workspace::blocks;
-use crate::{Conditional, Error, Form, Series, Workspace};
+use crate::{Conditional, Error, Form, Series, Workspace, checks};
 
 /// Draws of some columns given others.
 ///
@@ -46,11 +46,8 @@ impl Sampler {
         columns: &mut [impl AsRef<[f64]> + AsMut<[f64]>],
         workspace: &mut Workspace,
     ) -> Result<(), Error> {
-        Error::unless_len("columns", self.series.axes().len(), columns.len())?;
-        let mut lengths = self.steps.iter().map(|step| columns[step.column].as_ref().len());
-        let Some(len) = lengths.next() else { return Ok(()) };
-        lengths.try_for_each(|other| Error::unless_len("rows", len, other))?;
-        self.series.check_points(columns, &self.given, len)?;
+        let drawn = self.steps.iter().map(|step| step.column);
+        let len = checks::drawn_rows(self.series.axes().len(), columns, drawn, &self.given)?;
 
         let Workspace { rows, curves, curve, .. } = workspace;
         let mut uniform = || rng.sample(Open01);

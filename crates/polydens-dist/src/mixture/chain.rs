@@ -89,6 +89,22 @@ impl Chain {
         }
     }
 
+    /// Records one standardised `value` of link `step` for each of `rows` rows.
+    pub(super) fn record_repeated(
+        &self,
+        step: usize,
+        value: f64,
+        rows: usize,
+        tables: &mut [Block],
+        spare: &mut Block,
+    ) {
+        if let Some(degree) = self.degrees[step] {
+            let table = &mut tables[self.links[step].column];
+            tabulate_parent(&[value], degree, spare, table);
+            table.broadcast(rows, spare);
+        }
+    }
+
     /// Adds link `step`'s log density at the `warped` values to `sums`, and records them.
     ///
     /// Its parents must be recorded already. `tables` has a block for each column.

@@ -44,6 +44,8 @@ pub struct Placed {
     /// The coefficients of `q`.
     root: Block,
     curves: Curves,
+    /// Whether the curves are those of these rows.
+    has_curves: bool,
 }
 
 const LOCATION: usize = 0;
@@ -123,7 +125,8 @@ impl Link {
     }
 
     /// Derives the rest of each row from its location and log-scale.
-    fn settle(&self, Placed { rows, .. }: &mut Placed) {
+    fn settle(&self, Placed { rows, has_curves, .. }: &mut Placed) {
+        *has_curves = false;
         let ((least, most), (low, high)) = (self.log_scale_limits, self.ends);
         lanes::map(rows.column_mut(LOG_SCALE), move |log| lanes::clamp(log, least, most));
         let (inverses, [logs]) = rows.column_from(INVERSE_SCALE, [LOG_SCALE]);
@@ -246,12 +249,8 @@ impl Link {
             });
         }
         self.student.from_unit(values);
-        lanes::combine(
-            values,
-            rows.column(LOCATION),
-            rows.column(INVERSE_SCALE),
-            move |r, location, inverse| lanes::clamp(location + r / inverse, low, high),
-        );
+        placed.restore(values);
+        lanes::map(values, move |y| lanes::clamp(y, low, high));
     }
 }
 
@@ -266,6 +265,18 @@ impl Placed {
         self.rows.column(INVERSE_SCALE)
     }
 
+    /// The log of each row's scale.
+    pub(super) fn log_scales(&self) -> &[f64] {
+        self.rows.column(LOG_SCALE)
+    }
+
+    /// Replaces each row's residual by its value.
+    pub(super) fn restore(&self, values: &mut [f64]) {
+        lanes::combine(values, self.locations(), self.inverse_scales(), |r, location, inverse| {
+            lanes::clamp(location + r / inverse, -1e120, 1e120)
+        });
+    }
+
     /// Each row's mass of the reference between the ends, if the link has a finite one.
     pub fn masses(&self) -> &[f64] {
         self.rows.column(MASS)
@@ -275,7 +286,7 @@ impl Placed {
     fn prepare_curves(&mut self) -> Option<&'static CurveSpace> {
         static SPACES: [OnceLock<CurveSpace>; Link::MAX_DEGREE] =
             [const { OnceLock::new() }; Link::MAX_DEGREE];
-        let Self { rows, root, curves } = self;
+        let Self { rows, root, curves, has_curves } = self;
         let degree = root.columns() - 1;
         let space = SPACES[degree.checked_sub(1)?].get_or_init(|| {
             let axis = Axis::new(Law::Uniform { low: -1.0, high: 1.0 })
@@ -286,6 +297,9 @@ impl Placed {
                 Form::Squared { floor: Link::FLOOR },
             )
         });
+        if std::mem::replace(has_curves, true) {
+            return Some(space);
+        }
         root.row_dots(root, rows.column_mut(SPARE));
         curves.samples.set_product(root, space.synthesis.as_ref());
         for node in 0..space.nodes.len() {
@@ -298,7 +312,7 @@ impl Placed {
     }
 }
 
-fn legendre() -> &'static Basis {
+pub(super) fn legendre() -> &'static Basis {
     static BASIS: OnceLock<Basis> = OnceLock::new();
     BASIS.get_or_init(|| Basis::new(Reference::UNIFORM, Link::MAX_DEGREE))
 }

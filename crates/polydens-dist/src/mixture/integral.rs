@@ -1,0 +1,35 @@
+//! Integrating a chain over the unobserved columns that observed ones depend on.
+//!
+//! The variables are the hidden links' residuals `r`, in which the prior is a product however the
+//! columns curve. A [`Cloud`] of weighted points grows by batches, each a lattice stretched by a
+//! Gauss–Newton fit where the weights are heaviest, as in Raftery and Bao's incremental mixture
+//! importance sampling. Nothing is random, and the lanes run across the points of one row.
+
+mod cloud;
+mod lattice;
+mod proposal;
+mod route;
+mod table;
+mod tangent;
+mod walker;
+
+pub(super) use self::cloud::Cloud;
+pub(super) use self::lattice::kronecker_steps;
+pub(super) use self::route::{Role, Route};
+pub(super) use self::table::Table;
+pub(super) use self::walker::{Coordinates, Site, Walker};
+
+/// The buffers that all clouds share.
+#[derive(Debug, Default)]
+pub(super) struct Tools {
+    pub walker: Walker,
+    lattices: lattice::Lattices,
+    tangent: tangent::Tangent,
+    spare: polydens_basis::Block,
+}
+
+/// `eˣ` for a share of a sum, kept clear of the subnormal numbers that slow a processor down.
+#[inline(always)]
+pub(super) fn share(log: f64) -> f64 {
+    polydens_basis::lanes::exp(if log > -300.0 { log } else { -300.0 })
+}

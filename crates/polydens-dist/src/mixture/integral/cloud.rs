@@ -1,0 +1,205 @@
+//! Weighted points that stand for one chain's hidden columns at one row.
+
+use polydens_basis::{Block, lanes};
+
+use super::lattice::{SIZES, Tails};
+use super::proposal::Proposal;
+use super::{Coordinates, Site, Tools, share};
+
+/// The prior can miss a sharp peak altogether, so a chain with even this share is climbed.
+const WORTH_A_CLIMB: f64 = 1e-8;
+/// A chain with this share grows until its peak is resolved.
+const WORTH_RESOLVING: f64 = 1e-5;
+/// While one point has this much of a cloud's weight, its peak is not resolved.
+const UNRESOLVED: f64 = 0.15;
+/// In more dimensions the heaviest point is far out by chance, and no place to centre a batch.
+const MOST_FILLED_DIMENSIONS: usize = 4;
+/// No batch after the first two evaluates more links than this, summed over its points.
+const MOST_WORK: usize = 40_000;
+/// The width of the box that a resampled point is moved within, in units of the narrowest batch.
+const JITTER: f64 = 0.35;
+
+/// By point: the log of the integrand, the density of all batches' points, the weight, the sum of
+/// the weights so far, and the watched column's standardised value.
+const LOG: usize = 0;
+const COVER: usize = 1;
+const WEIGHT: usize = 2;
+const RUNNING: usize = 3;
+const WATCHED: usize = 4;
+
+#[derive(Debug, Default)]
+struct Batch {
+    proposal: Proposal,
+    points: Block,
+    values: Block,
+}
+
+/// Points from a growing mixture of proposals, each weighed against the whole mixture.
+#[derive(Debug, Default)]
+pub struct Cloud {
+    /// The first `len` are in use; the others keep their memory.
+    batches: Vec<Batch>,
+    len: usize,
+    /// The sum of the weights, of which the heaviest is 1.
+    total: f64,
+    log_mass: f64,
+    /// The batch and index of the heaviest point.
+    heaviest: (usize, usize),
+    /// Whether the last batch left that point the heaviest.
+    stuck: bool,
+}
+
+impl Cloud {
+    /// Starts afresh, with points from the prior.
+    pub fn begin(&mut self, site: Site, tools: &mut Tools) {
+        self.batches.resize_with(SIZES.len(), Batch::default);
+        self.len = 0;
+        self.batches[0].proposal.reset(site.route.hidden.len());
+        self.add_batch(site, tools);
+    }
+
+    /// The log of the integral.
+    pub fn log_mass(&self) -> f64 {
+        self.log_mass
+    }
+
+    /// The sum of the weights over the heaviest: roughly, how many points count.
+    pub fn effective_size(&self) -> f64 {
+        self.total
+    }
+
+    /// Adds a batch if the chain has this `share` of an answer, of which no point should carry more
+    /// than `grain`. Returns whether it did.
+    pub fn refine(&mut self, site: Site, tools: &mut Tools, share: f64, grain: f64) -> bool {
+        let unresolved = self.total * UNRESOLVED < 1.0;
+        let affordable =
+            SIZES.get(self.len).is_some_and(|size| size * site.route.walk.len() <= MOST_WORK);
+        let wanted = match self.len {
+            1 => share > WORTH_A_CLIMB,
+            _ => {
+                affordable && (share > grain * self.total || unresolved && share > WORTH_RESOLVING)
+            }
+        };
+        if !wanted {
+            return false;
+        }
+        let dimensions = site.route.hidden.len();
+        let (earlier, later) = self.batches.split_at_mut(self.len);
+        let (proposal, Tools { walker, tangent, .. }) = (&mut later[0].proposal, &mut *tools);
+        proposal.reset(dimensions);
+        if self.len == 1 {
+            tangent.climb(site, walker, proposal, true);
+        } else {
+            let (batch, index) = self.heaviest;
+            for (j, r) in proposal.centre.iter_mut().enumerate() {
+                *r = earlier[batch].points.column(j)[index];
+            }
+            if unresolved && !self.stuck || dimensions > MOST_FILLED_DIMENSIONS {
+                tangent.climb(site, walker, proposal, false);
+            } else {
+                tangent.shape(site, walker, proposal);
+            }
+        }
+        self.add_batch(site, tools);
+        true
+    }
+
+    /// Draws and evaluates the next batch, whose proposal is ready.
+    fn add_batch(&mut self, site: Site, Tools { walker, lattices, spare, .. }: &mut Tools) {
+        let (dimensions, size) = (site.route.hidden.len(), SIZES[self.len]);
+        let (earlier, later) = self.batches.split_at_mut(self.len);
+        let Batch { proposal, points, values } = &mut later[0];
+        proposal.scatter(lattices.get(self.len, dimensions), points);
+        values.reshape(size, WATCHED + 1);
+        spare.reshape(size, 1);
+        walker.walk(
+            site,
+            (points, Coordinates::Residuals),
+            spare.column_mut(0),
+            |step, _, _, drawn| {
+                if Some(step) == site.route.watched {
+                    values.column_mut(WATCHED).copy_from_slice(drawn);
+                }
+            },
+        );
+        values.column_mut(LOG).copy_from_slice(spare.column(0));
+
+        values.column_mut(COVER).fill(0.0);
+        proposal.add_density(size, points, values.column_mut(COVER), spare);
+        for other in earlier {
+            other.proposal.add_density(
+                other.points.rows(),
+                points,
+                values.column_mut(COVER),
+                spare,
+            );
+            proposal.add_density(size, &other.points, other.values.column_mut(COVER), spare);
+        }
+        self.len += 1;
+        let log_heaviest = self.reweigh();
+        let log_constant = dimensions as f64 * Tails::of(dimensions).student().log_pdf(0.0);
+        self.log_mass = log_heaviest + self.total.ln() - log_constant;
+    }
+
+    /// Scales the weights so that the heaviest is 1, and returns the log of what it was.
+    fn reweigh(&mut self) -> f64 {
+        let (mut top, mut heaviest) = (f64::NEG_INFINITY, (0, 0));
+        for (batch, Batch { values, .. }) in self.batches[..self.len].iter_mut().enumerate() {
+            let (weights, [logs, covers]) = values.column_from(WEIGHT, [LOG, COVER]);
+            lanes::combine(
+                weights,
+                logs,
+                covers,
+                #[inline(always)]
+                |_, log, cover| log - lanes::ln_normal(cover),
+            );
+            for (index, &log) in weights.iter().enumerate() {
+                if log > top {
+                    (top, heaviest) = (log, (batch, index));
+                }
+            }
+        }
+        (self.stuck, self.heaviest, self.total) =
+            (self.len > 2 && heaviest == self.heaviest, heaviest, 0.0);
+        for Batch { values, .. } in &mut self.batches[..self.len] {
+            lanes::map(
+                values.column_mut(WEIGHT),
+                #[inline(always)]
+                move |log| share(log - top),
+            );
+            let (running, [weights]) = values.column_from(RUNNING, [WEIGHT]);
+            for (running, weight) in running.iter_mut().zip(weights) {
+                self.total += weight;
+                *running = self.total;
+            }
+        }
+        top
+    }
+
+    /// Each batch's values of the watched column, and their weights.
+    pub fn watched(&self) -> impl Iterator<Item = (&[f64], &[f64])> {
+        self.batches[..self.len]
+            .iter()
+            .map(|batch| (batch.values.column(WATCHED), batch.values.column(WEIGHT)))
+    }
+
+    /// Replaces uniform numbers, one for each hidden link, by the residuals of a draw.
+    ///
+    /// The draw is the point that `pick` selects by weight, moved a little so that none repeats.
+    pub fn resample(&self, pick: f64, uniforms: &mut [f64]) {
+        let (batches, goal) = (&self.batches[..self.len], pick * self.total);
+        let narrowest = batches
+            .iter()
+            .map(|batch| &batch.proposal)
+            .max_by(|a, b| a.concentration().total_cmp(&b.concentration()));
+        uniforms.iter_mut().for_each(|u| *u = JITTER * (*u - 0.5));
+        narrowest.inspect(|proposal| proposal.stretch(uniforms));
+        for Batch { points, values, .. } in batches {
+            let index = values.column(RUNNING).partition_point(|&running| running < goal);
+            if index < points.rows() {
+                uniforms.iter_mut().enumerate().for_each(|(j, r)| *r += points.column(j)[index]);
+                return;
+            }
+        }
+    }
+}

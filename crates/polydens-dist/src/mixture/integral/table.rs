@@ -1,0 +1,61 @@
+//! One chain's log density of a lone observed column, which is the same for every row.
+
+use std::sync::OnceLock;
+
+use polydens_basis::lanes;
+
+const NODES: usize = 161;
+/// The table reaches this many of the chain's spreads from its centre.
+const REACH: f64 = 1e4;
+
+/// A smooth function of a standardised column, interpolated between nodes even in `asinh`.
+///
+/// The nodes are fixed, and each is computed when first needed: a few rows pay for a few nodes,
+/// and no answer depends on which were asked before.
+#[derive(Debug)]
+pub struct Table {
+    range: (f64, f64),
+    start: f64,
+    step: f64,
+    nodes: Vec<OnceLock<f64>>,
+}
+
+impl Table {
+    /// A table for a link with these `ends`, where the density jumps.
+    pub fn new(ends: (f64, f64)) -> Self {
+        let range = (ends.0.max(-REACH), ends.1.min(REACH));
+        let start = squeeze(range.0);
+        let step = (squeeze(range.1) - start) / (NODES - 1) as f64;
+        Self { range, start, step, nodes: vec![OnceLock::new(); NODES] }
+    }
+
+    /// The `function` at `value`.
+    pub fn at(&self, value: f64, mut function: impl FnMut(f64) -> f64) -> f64 {
+        let (low, high) = self.range;
+        if !(low <= value && value <= high && self.step > 0.0) {
+            return function(value);
+        }
+        let place = (squeeze(value) - self.start) / self.step;
+        let first = (place as usize).saturating_sub(1).min(NODES - 4);
+        let [a, b, c, d] = std::array::from_fn(|k| {
+            *self.nodes[first + k].get_or_init(|| {
+                // Just inside, so that rounding cannot take an end node past its end.
+                let node = ((first + k) as f64).clamp(1e-4, NODES as f64 - 1.0001);
+                function(expand(node.mul_add(self.step, self.start)))
+            })
+        });
+        let t = place - first as f64;
+        let cubic = (d - a + 3.0 * (b - c)) * (t - 2.0) / 3.0;
+        a + t * (b - a + 0.5 * (t - 1.0) * (a - 2.0 * b + c + cubic))
+    }
+}
+
+/// `asinh` twice over, which spends half of the nodes within four spreads.
+fn squeeze(value: f64) -> f64 {
+    let asinh = |x: f64| lanes::ln_normal(x + (x * x + 1.0).sqrt());
+    asinh(0.5 * asinh(value.abs())).copysign(value)
+}
+
+fn expand(place: f64) -> f64 {
+    (2.0 * place.sinh()).sinh()
+}

@@ -1,0 +1,144 @@
+//! The dependent links' residuals as linear functions of the hidden ones, and the peak they imply.
+
+use polydens_basis::Block;
+
+use super::proposal::Proposal;
+use super::{Coordinates, Role, Route, Site, Walker};
+use crate::mixture::Student;
+
+/// The step of a finite difference.
+const NUDGE: f64 = 0.01;
+/// Residuals and slopes are held to this, so that rounding never moves a point off its proposal.
+const FARTHEST: f64 = 1e7;
+/// Reweighted least-squares steps for each linearisation.
+const REWEIGHTINGS: usize = 4;
+/// Linearisations in one climb.
+const MOST_LEGS: usize = 3;
+/// A climb that moves no residual further than this has stayed where its tangent holds.
+const NEAR: f64 = 2.0;
+/// The weight that leaves a hidden residual all but free.
+const SLACK: f64 = 0.01;
+
+/// A Gauss–Newton model of the integrand.
+#[derive(Debug, Default)]
+pub struct Tangent {
+    stencil: Block,
+    logs: Vec<f64>,
+    /// For each dependent link, its residual's slopes, and then its value at `r = 0`.
+    lines: Vec<f64>,
+    /// The weight of each hidden link, and then of each dependent one.
+    weights: Vec<f64>,
+}
+
+impl Tangent {
+    /// Shapes the `proposal` like the integrand at its centre.
+    pub fn shape(&mut self, site: Site, walker: &mut Walker, proposal: &mut Proposal) {
+        self.linearise(site, walker, &proposal.centre);
+        self.weigh(site.route, &proposal.centre);
+        self.factorise(proposal);
+    }
+
+    /// Moves the `proposal` from its centre to a peak of the integrand, and shapes it there.
+    ///
+    /// An outlying observation is explained either by its own link's tail or by a hidden parent's.
+    /// The prior covers the first, so a `bold` climb starts from the second.
+    pub fn climb(&mut self, site: Site, walker: &mut Walker, proposal: &mut Proposal, bold: bool) {
+        let dimensions = proposal.centre.len();
+        for leg in 0..MOST_LEGS {
+            self.linearise(site, walker, &proposal.centre);
+            for pass in 0..REWEIGHTINGS {
+                self.weigh(site.route, &proposal.centre);
+                if bold && leg == 0 && pass == 0 {
+                    self.weights.fill(1.0);
+                    self.weights[..dimensions].fill(SLACK);
+                }
+                self.factorise(proposal);
+                self.solve(proposal);
+            }
+            let start = |j: usize| self.stencil.column(j)[dimensions];
+            if (0..dimensions).all(|j| (proposal.centre[j] - start(j)).abs() < NEAR) {
+                break;
+            }
+        }
+    }
+
+    fn linearise(&mut self, site: Site, walker: &mut Walker, centre: &[f64]) {
+        let Self { stencil, logs, lines, .. } = self;
+        let last = centre.len();
+        stencil.reshape(last + 1, last);
+        for (j, &r) in centre.iter().enumerate() {
+            stencil.column_mut(j).fill(r);
+            stencil.column_mut(j)[j] += NUDGE;
+        }
+        logs.resize(last + 1, 0.0);
+        lines.clear();
+        walker.walk(site, (stencil, Coordinates::Residuals), logs, |_, role, placed, values| {
+            if role == Role::Dependent {
+                let residual =
+                    |i: usize| (values[i] - placed.locations()[i]) * placed.inverse_scales()[i];
+                let start = lines.len();
+                lines.extend((0..last).map(|j| held((residual(j) - residual(last)) / NUDGE)));
+                lines.push(held(residual(last)) - dot(&lines[start..], centre));
+            }
+        });
+    }
+
+    /// A t pulls on a far residual as weakly as a Gaussian of that residual's own width.
+    fn weigh(&mut self, route: &Route, centre: &[f64]) {
+        let weight = |(student, r): (&Student, f64)| {
+            (1.0 + r * r / (student.freedom() as f64 + 1.0)).recip()
+        };
+        let residuals =
+            self.lines.chunks(centre.len() + 1).map(|line| dot(line, centre) + line[centre.len()]);
+        self.weights.clear();
+        self.weights.extend(route.hidden.iter().zip(centre.iter().copied()).map(weight));
+        self.weights.extend(route.dependent.iter().zip(residuals).map(weight));
+    }
+
+    /// Writes the Cholesky factor of the weighted normal equations.
+    fn factorise(&self, Proposal { centre, factor }: &mut Proposal) {
+        let n = centre.len();
+        let (priors, weights) = self.weights.split_at(n);
+        factor.fill(0.0);
+        for (line, weight) in self.lines.chunks(n + 1).zip(weights) {
+            for i in (0..n).filter(|&i| line[i] != 0.0) {
+                let row = factor[i * n..][..=i].iter_mut();
+                row.zip(line).for_each(|(entry, slope)| *entry += weight * line[i] * slope);
+            }
+        }
+        for i in 0..n {
+            for j in 0..=i {
+                let rest = factor[i * n + j] - dot(&factor[i * n..][..j], &factor[j * n..]);
+                // Only rounding can take a pivot below its prior weight.
+                factor[i * n + j] = if j < i {
+                    held(rest / factor[j * n + j])
+                } else {
+                    (rest.max(0.0) + priors[i]).sqrt()
+                };
+            }
+        }
+    }
+
+    /// Moves the centre to the solution of the factorised equations.
+    fn solve(&self, proposal: &mut Proposal) {
+        let (mut peak, factor) = (std::mem::take(&mut proposal.centre), &proposal.factor);
+        let n = peak.len();
+        for i in 0..n {
+            let lines = self.lines.chunks(n + 1).zip(&self.weights[n..]);
+            let pull: f64 = lines.map(|(line, weight)| -weight * line[i] * line[n]).sum();
+            peak[i] = (pull - dot(&factor[i * n..][..i], &peak)) / factor[i * n + i];
+        }
+        proposal.stretch(&mut peak);
+        peak.iter_mut().for_each(|r| *r = held(*r));
+        proposal.centre = peak;
+    }
+}
+
+fn held(value: f64) -> f64 {
+    if value.is_nan() { 0.0 } else { value.clamp(-FARTHEST, FARTHEST) }
+}
+
+/// For vectors too short to be worth the lanes.
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}

@@ -1,0 +1,33 @@
+//! The questions that a mixture answers, each planned once for any number of rows.
+
+mod blend;
+mod conditional;
+mod cumulative;
+mod density;
+mod evidence;
+mod profile;
+mod sampler;
+mod section;
+mod sketch;
+mod support;
+mod warped;
+
+use polydens_basis::Block;
+
+pub use self::conditional::Conditional;
+pub use self::cumulative::Cumulative;
+pub use self::density::Density;
+pub use self::sampler::Sampler;
+
+/// The buffers of a mixture's queries.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    rows: evidence::Rows,
+    logs: [Block; 2],
+    blend: blend::Blend,
+    section: section::Section,
+    profile: profile::Profile,
+    draws: sampler::Draws,
+    /// The columns of the points that a joint CDF counts.
+    counted: Vec<Vec<f64>>,
+}

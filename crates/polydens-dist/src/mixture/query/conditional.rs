@@ -1,0 +1,194 @@
+//! One column given others: its CDF, quantiles and summaries.
+
+use std::ops::Range;
+
+use polydens_basis::{Block, lanes};
+
+use super::Scratch;
+use super::blend::Subject;
+use super::evidence::Evidence;
+use super::profile::Profile;
+use crate::mixture::integral::Route;
+use crate::mixture::{Chain, Domain, Mixture};
+use crate::workspace::blocks;
+use crate::{Error, Summary, Workspace, checks};
+
+/// The distribution of one column given others.
+#[derive(Debug)]
+pub struct Conditional {
+    column: usize,
+    support: (f64, f64),
+    given: Evidence,
+    /// The column's link in each chain.
+    steps: Vec<usize>,
+    /// For each chain where the column is the only unknown, the links that it moves.
+    lines: Vec<Option<Route>>,
+    /// Whether every chain has a closed form.
+    closed: bool,
+    /// The one profile of all rows, if the given columns cannot matter.
+    shared: Option<Profile>,
+}
+
+impl Mixture {
+    /// Plans the distribution of `column` given the columns `given`.
+    ///
+    /// # Errors
+    ///
+    /// If a column is out of range or named twice.
+    pub fn conditional(&self, column: usize, given: &[usize]) -> Result<Conditional, Error> {
+        checks::distinct(self.domains().len(), &[column], given)?;
+        let route = |chain: &Chain| Route::new(chain, given, &[column]);
+        let line = |chain: &Chain| Some(route(chain)).filter(|route| route.hidden.len() == 1);
+        let evidence = Evidence::new(self, given, |chain| match line(chain) {
+            Some(line) if line.dependent.is_empty() => Route::new(chain, given, &[]),
+            _ => route(chain),
+        });
+        let chains = || (0..evidence.parts.len()).map(|k| evidence.chain(k));
+        let steps = chains().filter_map(|chain| route(chain).watched).collect();
+        let lines = chains().map(line).collect();
+
+        let is_constant = |&column: &usize| matches!(self.domains()[column], Domain::Constant(_));
+        let closed =
+            !is_constant(&column) && evidence.parts.iter().all(|part| part.route.is_closed());
+        let support = self.support(column);
+        let mut plan =
+            Conditional { column, support, given: evidence, steps, lines, closed, shared: None };
+        if is_constant(&column) || given.iter().all(is_constant) {
+            plan.shared = Some(plan.margin()?);
+        }
+        Ok(plan)
+    }
+}
+
+impl Conditional {
+    /// Writes each row's quantiles at `probabilities`, one row after another.
+    ///
+    /// # Errors
+    ///
+    /// If a probability is not strictly between 0 and 1, a given column holds a NaN, or the
+    /// lengths disagree.
+    pub fn quantiles(
+        &self,
+        points: &[&[f64]],
+        probabilities: &[f64],
+        out: &mut [f64],
+        workspace: &mut Workspace,
+    ) -> Result<(), Error> {
+        let (len, width) = (checks::quantile_rows(probabilities, out.len())?, probabilities.len());
+        self.check(points, len)?;
+        let mut write = |row: usize, k: usize, x: f64| out[row * width + k] = self.hold(x);
+        if self.closed {
+            let Scratch { rows, blend, .. } = &mut workspace.mixture;
+            for span in blocks(len, Block::ROWS) {
+                blend.load(self.subject(), points, span.clone(), rows);
+                let values = &mut [0.0; Block::ROWS][..span.len()];
+                for (k, &p) in probabilities.iter().enumerate() {
+                    blend.quantile(self.subject(), p, values);
+                    span.clone().zip(&*values).for_each(|(row, &x)| write(row, k, x));
+                }
+            }
+        } else {
+            self.for_each_profile(points, len, &mut workspace.mixture, |run, profile| {
+                for (k, &p) in probabilities.iter().enumerate() {
+                    let x = profile.quantile(p);
+                    run.clone().for_each(|row| write(row, k, x));
+                }
+            });
+        }
+        Ok(())
+    }
+
+    /// Writes each row's summary, with a highest-density region of the given `mass`.
+    ///
+    /// # Errors
+    ///
+    /// If `mass` is not strictly between 0 and 1, a given column holds a NaN, or the lengths
+    /// disagree.
+    pub fn summaries(
+        &self,
+        points: &[&[f64]],
+        mass: f64,
+        out: &mut [Summary],
+        workspace: &mut Workspace,
+    ) -> Result<(), Error> {
+        Error::unless_probability(mass)?;
+        self.check(points, out.len())?;
+        self.for_each_profile(points, out.len(), &mut workspace.mixture, |run, profile| {
+            if let [first, rest @ ..] = &mut out[run] {
+                profile.summarise(mass, first);
+                rest.iter_mut().for_each(|summary| summary.clone_from(first));
+            }
+        });
+        Ok(())
+    }
+
+    /// Writes each row's mass at or below its value of the column. The points are checked already.
+    pub(super) fn cdf(&self, points: &[&[f64]], out: &mut [f64], scratch: &mut Scratch) {
+        let (values, (low, high)) = (points[self.column], self.support);
+        if self.closed {
+            for span in blocks(out.len(), Block::ROWS) {
+                scratch.blend.load(self.subject(), points, span.clone(), &mut scratch.rows);
+                scratch.blend.cdf(self.subject(), &values[span.clone()], &mut out[span], None);
+            }
+        } else {
+            self.for_each_profile(points, out.len(), scratch, |run, profile| {
+                run.for_each(|row| out[row] = profile.cdf(values[row]));
+            });
+        }
+        lanes::update(out, values, move |mass, x| {
+            let mass = if x < low { 0.0 } else { mass.min(1.0) };
+            if x >= high { 1.0 } else { mass }
+        });
+    }
+
+    fn check(&self, points: &[&[f64]], rows: usize) -> Result<(), Error> {
+        checks::points(self.given.mixture.domains().len(), points, &self.given.observed, rows)
+    }
+
+    fn hold(&self, x: f64) -> f64 {
+        x.max(self.support.0).min(self.support.1)
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        Subject { given: &self.given, column: self.column, steps: &self.steps }
+    }
+
+    /// Hands `visit` each run of rows with the same condition, and its profile.
+    fn for_each_profile(
+        &self,
+        points: &[&[f64]],
+        len: usize,
+        Scratch { rows, section, profile, .. }: &mut Scratch,
+        mut visit: impl FnMut(Range<usize>, &Profile),
+    ) {
+        if let Some(shared) = &self.shared {
+            return visit(0..len, shared);
+        }
+        self.given.for_each_run(points, 0..len, rows, |run, row, rows| {
+            profile.begin(self.support);
+            section.trace(self.subject(), &self.lines, row, rows, profile);
+            visit(run, profile);
+        });
+    }
+
+    /// Traces the column's own density.
+    fn margin(&self) -> Result<Profile, Error> {
+        let mixture = &self.given.mixture;
+        let (density, mut scratch) = (mixture.density(&[self.column], &[])?, Scratch::default());
+        let mut profile = Profile::default();
+        profile.begin(self.support);
+        for k in 0..self.steps.len() {
+            let (_, scaling, warp) = self.subject().link(k);
+            profile.seed(|y| warp.invert(scaling.invert(y)));
+        }
+        profile.trace(|values, logs| {
+            density.answer(
+                &vec![values; mixture.domains().len()],
+                0..values.len(),
+                &mut scratch,
+                logs,
+            );
+        });
+        Ok(profile)
+    }
+}
