@@ -4,6 +4,7 @@ use polydens_basis::{Block, lanes};
 
 use super::lattice::{SIZES, Tails};
 use super::proposal::Proposal;
+use super::tangent::Start;
 use super::{Coordinates, Site, Tools, share};
 
 /// The prior can miss a sharp peak altogether, so a chain with even this share is climbed.
@@ -14,6 +15,8 @@ const WORTH_RESOLVING: f64 = 1e-5;
 const UNRESOLVED: f64 = 0.15;
 /// In more dimensions the heaviest point is far out by chance, and no place to centre a batch.
 const MOST_FILLED_DIMENSIONS: usize = 4;
+/// A point this far from the heaviest, in residuals, may be at the foot of another peak.
+const APART: f64 = 1.0;
 /// No batch after the first two evaluates more links than this, summed over its points.
 const MOST_WORK: usize = 40_000;
 /// The width of the box that a resampled point is moved within, in units of the narrowest batch.
@@ -75,7 +78,7 @@ impl Cloud {
         let affordable =
             SIZES.get(self.len).is_some_and(|size| size * site.route.walk.len() <= MOST_WORK);
         let wanted = match self.len {
-            1 => share > WORTH_A_CLIMB,
+            1 => share.ln() + self.headroom(site) > WORTH_A_CLIMB.ln(),
             _ => {
                 affordable && (share > grain * self.total || unresolved && share > WORTH_RESOLVING)
             }
@@ -84,24 +87,55 @@ impl Cloud {
             return false;
         }
         let dimensions = site.route.hidden.len();
-        let (earlier, later) = self.batches.split_at_mut(self.len);
-        let (proposal, Tools { walker, tangent, .. }) = (&mut later[0].proposal, &mut *tools);
+        let mut proposal = std::mem::take(&mut self.batches[self.len].proposal);
         proposal.reset(dimensions);
-        if self.len == 1 {
-            tangent.climb(site, walker, proposal, true);
-        } else {
-            let (batch, index) = self.heaviest;
-            for (j, r) in proposal.centre.iter_mut().enumerate() {
-                *r = earlier[batch].points.column(j)[index];
-            }
-            if unresolved && !self.stuck || dimensions > MOST_FILLED_DIMENSIONS {
-                tangent.climb(site, walker, proposal, false);
-            } else {
-                tangent.shape(site, walker, proposal);
-            }
+        let filled = dimensions <= MOST_FILLED_DIMENSIONS;
+        let (origin, start) = match self.len {
+            1 => (None, Some(Start::Bold)),
+            2 => (Some(self.heaviest), Some(Start::Contrary)),
+            3 if filled => (Some(self.rival()), Some(Start::Near)),
+            _ if filled && (self.stuck || !unresolved) => (Some(self.heaviest), None),
+            _ => (Some(self.heaviest), Some(Start::Near)),
+        };
+        if let Some(point) = origin {
+            proposal
+                .centre
+                .iter_mut()
+                .zip(self.coordinates(point))
+                .for_each(|(centre, r)| *centre = r);
         }
+        match start {
+            Some(start) => tools.tangent.climb(site, &mut tools.walker, &mut proposal, start),
+            None => tools.tangent.shape(site, &mut tools.walker, &mut proposal),
+        }
+        self.batches[self.len].proposal = proposal;
         self.add_batch(site, tools);
         true
+    }
+
+    /// How far the log of the prior's estimate may fall short.
+    ///
+    /// A misfit that costs a light-tailed link dearly may cost a heavy-tailed parent only its log.
+    fn headroom(&self, site: Site) -> f64 {
+        let misfit = (-self.log_mass - site.log_spreads()).max(0.0);
+        (misfit - 6.0 * misfit.ln_1p()).max(0.0)
+    }
+
+    fn coordinates(&self, (batch, index): (usize, usize)) -> impl Iterator<Item = f64> {
+        let points = &self.batches[batch].points;
+        (0..points.columns()).map(move |j| points.column(j)[index])
+    }
+
+    /// The prior's highest point that lies apart from the heaviest of all.
+    fn rival(&self) -> (usize, usize) {
+        let logs = self.batches[0].values.column(LOG);
+        let is_apart = |&index: &usize| {
+            self.coordinates((0, index))
+                .zip(self.coordinates(self.heaviest))
+                .any(|(a, b)| (a - b).abs() > APART)
+        };
+        let highest = (0..logs.len()).filter(is_apart).max_by(|&a, &b| logs[a].total_cmp(&logs[b]));
+        highest.map_or(self.heaviest, |index| (0, index))
     }
 
     /// Draws and evaluates the next batch, whose proposal is ready.

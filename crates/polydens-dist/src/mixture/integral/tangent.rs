@@ -19,6 +19,36 @@ const NEAR: f64 = 2.0;
 /// The weight that leaves a hidden residual all but free.
 const SLACK: f64 = 0.01;
 
+/// The first step of a climb, which decides the peak that it reaches.
+///
+/// An outlying observation is explained by the tail of its own link or of any hidden ancestor's,
+/// and each explanation is a peak.
+#[derive(Clone, Copy, Debug)]
+pub enum Start {
+    /// Towards the nearest peak.
+    Near,
+    /// Towards where the observed links fit, whatever it costs the hidden ones.
+    Bold,
+    /// Towards where the links that are now outlying fit, whatever it costs the others.
+    Contrary,
+}
+
+impl Start {
+    fn bias(self, weights: &mut [f64], hidden: usize) {
+        match self {
+            Self::Near => {}
+            Self::Bold => {
+                weights.fill(1.0);
+                weights[..hidden].fill(SLACK);
+            }
+            Self::Contrary => {
+                let least = weights.iter().copied().fold(1.0, f64::min);
+                weights.iter_mut().for_each(|weight| *weight = (least / *weight).max(SLACK));
+            }
+        }
+    }
+}
+
 /// A Gauss–Newton model of the integrand.
 #[derive(Debug, Default)]
 pub struct Tangent {
@@ -39,24 +69,26 @@ impl Tangent {
     }
 
     /// Moves the `proposal` from its centre to a peak of the integrand, and shapes it there.
-    ///
-    /// An outlying observation is explained either by its own link's tail or by a hidden parent's.
-    /// The prior covers the first, so a `bold` climb starts from the second.
-    pub fn climb(&mut self, site: Site, walker: &mut Walker, proposal: &mut Proposal, bold: bool) {
+    pub fn climb(
+        &mut self,
+        site: Site,
+        walker: &mut Walker,
+        proposal: &mut Proposal,
+        start: Start,
+    ) {
         let dimensions = proposal.centre.len();
         for leg in 0..MOST_LEGS {
             self.linearise(site, walker, &proposal.centre);
             for pass in 0..REWEIGHTINGS {
                 self.weigh(site.route, &proposal.centre);
-                if bold && leg == 0 && pass == 0 {
-                    self.weights.fill(1.0);
-                    self.weights[..dimensions].fill(SLACK);
+                if leg == 0 && pass == 0 {
+                    start.bias(&mut self.weights, dimensions);
                 }
                 self.factorise(proposal);
                 self.solve(proposal);
             }
-            let start = |j: usize| self.stencil.column(j)[dimensions];
-            if (0..dimensions).all(|j| (proposal.centre[j] - start(j)).abs() < NEAR) {
+            let origin = |j: usize| self.stencil.column(j)[dimensions];
+            if (0..dimensions).all(|j| (proposal.centre[j] - origin(j)).abs() < NEAR) {
                 break;
             }
         }

@@ -15,6 +15,14 @@ pub struct Site<'a> {
     pub row: usize,
 }
 
+impl Site<'_> {
+    /// The log of the volume that the dependent links' scalings make 1.
+    pub fn log_spreads(self) -> f64 {
+        let dependent = self.route.walk.iter().filter(|(_, role)| *role == Role::Dependent);
+        dependent.map(|&(step, _)| self.chain.scalings()[step].spread.ln()).sum()
+    }
+}
+
 /// What a point's coordinates are, and so what its density is per unit of.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Coordinates {
@@ -66,7 +74,7 @@ impl Walker {
     /// `visit` sees each link that it includes, placed, with its standardised values.
     pub fn walk(
         &mut self,
-        Site { chain, route, warped, row }: Site,
+        site @ Site { chain, route, warped, row }: Site,
         (points, coordinates): (&Block, Coordinates),
         logs: &mut [f64],
         mut visit: impl FnMut(usize, Role, &Placed, &[f64]),
@@ -76,7 +84,6 @@ impl Walker {
         values.reshape(logs.len(), 1);
         let values = values.column_mut(0);
         logs.fill(0.0);
-        let mut spreads = 0.0;
         for &(step, role) in &route.walk {
             let (link, scaling) = (&chain.links()[step], chain.scalings()[step]);
             if role != Role::Known {
@@ -96,11 +103,11 @@ impl Walker {
                     continue;
                 }
                 values.fill(value);
-                spreads += scaling.spread.ln();
             }
             link.add_log_pdf(placed, values, logs);
             visit(step, role, placed, values);
         }
+        let spreads = site.log_spreads();
         lanes::map(logs, move |log| log - spreads);
     }
 }

@@ -178,7 +178,8 @@ impl Profile {
     pub fn summarise(&self, mass: f64, summary: &mut Summary) {
         let median = self.quantile(0.5);
         let central = (self.quantile(0.5 - mass / 2.0), self.quantile(0.5 + mass / 2.0));
-        let unit = (self.quantile(0.9) - self.quantile(0.1)).max(f64::MIN_POSITIVE);
+        // Moments are taken in this unit, so that their squares do not overflow.
+        let unit = (self.nodes[self.nodes.len() - 1].x - self.nodes[0].x).max(f64::MIN_POSITIVE);
         let (mut first, mut second) = (0.0, 0.0);
         for [a, b] in cells(&self.nodes) {
             // A cell's mean leans to its higher end; this is within 2% of the cell of exact.
