@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use faer::linalg::matmul::matmul;
+use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
+use faer::linalg::matmul::triangular::matmul;
 use faer::{Accum, Mat, Par};
 use polydens_basis::{Block, lanes};
 use polydens_dist::mixture::{Polynomial, Term};
@@ -10,6 +11,9 @@ use polydens_dist::mixture::{Polynomial, Term};
 use super::parents::Parents;
 use super::search::candidates;
 use super::shrink::shrink;
+
+/// The rows whose products are summed while they are in cache.
+const RUN: usize = 512;
 
 /// Each row's weighted log likelihood, to second order in a polynomial's outputs.
 #[derive(Default)]
@@ -82,24 +86,16 @@ impl<'a> Scorer<'a> {
     fn aim(&mut self, moves: &mut [Move]) {
         let [values, weighted] = &mut self.buffers;
         self.parents.tabulate(moves.iter().map(|step| &step.term), values);
-        weighted.reshape(values.rows(), values.columns());
-        for k in 0..moves.len() {
-            lanes::combine(
-                weighted.column_mut(k),
-                values.column(k),
-                &self.slopes.information,
-                |_, a, b| a * b,
-            );
-        }
         let mut gram = Mat::zeros(moves.len(), moves.len());
-        matmul(
-            &mut gram,
-            Accum::Replace,
-            weighted.matrix().transpose(),
-            values.matrix(),
-            1.0,
-            Par::Seq,
-        );
+        for (run, information) in self.slopes.information.chunks(RUN).enumerate() {
+            weighted.reshape(information.len(), moves.len());
+            for k in 0..moves.len() {
+                lanes::combine(weighted.column_mut(k), &values.column(k)[run * RUN..], information, |_, a, b| a * b);
+            }
+            let (left, right) = (weighted.matrix().transpose(), values.matrix().subrows(run * RUN, information.len()));
+            matmul(&mut gram, TriangularLower, Accum::Add, left, Rectangular, right, Rectangular, 1.0, Par::Seq);
+        }
+        let gram = Mat::from_fn(moves.len(), moves.len(), |i, j| gram[(i.max(j), i.min(j))]);
 
         let starts: Vec<f64> = moves.iter().map(|step| step.start).collect();
         let gradient = self.slopes.gradient.column(moves[0].term.output);

@@ -13,6 +13,7 @@ use super::scoring::Slopes;
 /// The outputs of a series that can come to depend on the parents before they have a term.
 const OPEN_OUTPUTS: usize = 6;
 const MOST_FACTORS: usize = 6;
+const ROUGH_ROWS: usize = 2048;
 
 /// Score-tests each present term times one more factor, and returns the most promising.
 pub(super) fn candidates(
@@ -41,22 +42,19 @@ pub(super) fn candidates(
     let stems: Vec<Term> = stems.into_iter().collect();
 
     parents.tabulate(stems.iter(), scores);
-    sizes.reshape(parents.rows(), stems.len());
+    // A score's standard error need only be rough, so the first rows stand for them all.
+    let rough = parents.rows().min(ROUGH_ROWS);
+    let total = |rows: usize| slopes.information[..rows].iter().sum::<f64>();
+    let scale = total(parents.rows()) / total(rough);
+    sizes.reshape(rough, stems.len());
     for (k, stem) in stems.iter().enumerate() {
-        lanes::combine(
-            sizes.column_mut(k),
-            scores.column(k),
-            &slopes.information,
-            |_, value, by| value * value * by,
-        );
-        lanes::update(scores.column_mut(k), slopes.gradient.column(stem.output), |value, by| {
-            value * by
-        });
+        lanes::combine(sizes.column_mut(k), scores.column(k), &slopes.information, |_, value, by| value * value * by * scale);
+        lanes::update(scores.column_mut(k), slopes.gradient.column(stem.output), |value, by| value * by);
     }
     let [factors, squares] = parents.matrices();
     let [scores, sizes] = [(scores, factors), (sizes, squares)].map(|(stems, factors)| {
         let mut sums = Mat::zeros(stems.columns(), factors.ncols());
-        matmul(&mut sums, Accum::Replace, stems.matrix().transpose(), factors, 1.0, Par::Seq);
+        matmul(&mut sums, Accum::Replace, stems.matrix().transpose(), factors.subrows(0, stems.rows()), 1.0, Par::Seq);
         sums
     });
 
