@@ -22,6 +22,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod checks;
 mod conditional;
 mod cumulative;
 mod curve;
@@ -31,6 +32,7 @@ mod error;
 mod factor;
 mod fibres;
 mod inversion;
+pub mod mixture;
 mod sampler;
 mod series;
 mod summary;
