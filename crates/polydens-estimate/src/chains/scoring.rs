@@ -90,10 +90,28 @@ impl<'a> Scorer<'a> {
         for (run, information) in self.slopes.information.chunks(RUN).enumerate() {
             weighted.reshape(information.len(), moves.len());
             for k in 0..moves.len() {
-                lanes::combine(weighted.column_mut(k), &values.column(k)[run * RUN..], information, |_, a, b| a * b);
+                lanes::combine(
+                    weighted.column_mut(k),
+                    &values.column(k)[run * RUN..],
+                    information,
+                    |_, a, b| a * b,
+                );
             }
-            let (left, right) = (weighted.matrix().transpose(), values.matrix().subrows(run * RUN, information.len()));
-            matmul(&mut gram, TriangularLower, Accum::Add, left, Rectangular, right, Rectangular, 1.0, Par::Seq);
+            let (left, right) = (
+                weighted.matrix().transpose(),
+                values.matrix().subrows(run * RUN, information.len()),
+            );
+            matmul(
+                &mut gram,
+                TriangularLower,
+                Accum::Add,
+                left,
+                Rectangular,
+                right,
+                Rectangular,
+                1.0,
+                Par::Seq,
+            );
         }
         let gram = Mat::from_fn(moves.len(), moves.len(), |i, j| gram[(i.max(j), i.min(j))]);
 

@@ -48,13 +48,27 @@ pub(super) fn candidates(
     let scale = total(parents.rows()) / total(rough);
     sizes.reshape(rough, stems.len());
     for (k, stem) in stems.iter().enumerate() {
-        lanes::combine(sizes.column_mut(k), scores.column(k), &slopes.information, |_, value, by| value * value * by * scale);
-        lanes::update(scores.column_mut(k), slopes.gradient.column(stem.output), |value, by| value * by);
+        lanes::combine(
+            sizes.column_mut(k),
+            scores.column(k),
+            &slopes.information,
+            |_, value, by| value * value * by * scale,
+        );
+        lanes::update(scores.column_mut(k), slopes.gradient.column(stem.output), |value, by| {
+            value * by
+        });
     }
     let [factors, squares] = parents.matrices();
     let [scores, sizes] = [(scores, factors), (sizes, squares)].map(|(stems, factors)| {
         let mut sums = Mat::zeros(stems.columns(), factors.ncols());
-        matmul(&mut sums, Accum::Replace, stems.matrix().transpose(), factors.subrows(0, stems.rows()), 1.0, Par::Seq);
+        matmul(
+            &mut sums,
+            Accum::Replace,
+            stems.matrix().transpose(),
+            factors.subrows(0, stems.rows()),
+            1.0,
+            Par::Seq,
+        );
         sums
     });
 
