@@ -3,6 +3,7 @@
 mod effort;
 mod frames;
 mod link;
+mod measure;
 mod member;
 mod parents;
 mod partition;
@@ -24,6 +25,7 @@ use rayon::prelude::*;
 use self::effort::Budget;
 pub use self::effort::Effort;
 use self::frames::Warping;
+pub use self::measure::Measure;
 use self::member::{Frame, Recipe};
 use self::sample::Sample;
 use self::weighing::Trials;
@@ -40,6 +42,8 @@ const FOLD_WORK: usize = 60_000;
 pub struct MixtureFit<'a> {
     /// Each column's declared bounds.
     pub supports: &'a [Support],
+    /// How each column was recorded.
+    pub measures: &'a [Measure],
     /// The column to model given the rest, if the model is conditional.
     pub response: Option<usize>,
     /// How much time to spend.

@@ -37,7 +37,7 @@ mod terms;
 mod valid;
 mod warping;
 
-pub use chains::{Effort, FittedMixture, MixtureFit};
+pub use chains::{Effort, FittedMixture, Measure, MixtureFit};
 pub use diagnostics::OrderCheck;
 pub use error::Error;
 pub use estimates::{Estimates, Fit};

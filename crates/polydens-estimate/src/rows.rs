@@ -1,10 +1,10 @@
-//! A batch of complete rows, borrowed column by column.
+//! A batch of rows, borrowed column by column.
 
 use polydens_basis::lanes;
 
 use crate::Error;
 
-/// Rows with a finite value in every column, and optionally positive weights.
+/// Rows of finite values, and optionally positive weights.
 #[derive(Clone, Copy, Debug)]
 pub struct Rows<'a> {
     pub(crate) columns: &'a [&'a [f64]],
@@ -18,11 +18,29 @@ impl<'a> Rows<'a> {
     ///
     /// If there is no column, the lengths differ, a value is not finite or a weight not positive.
     pub fn new(columns: &'a [&'a [f64]], weights: Option<&'a [f64]>) -> Result<Self, Error> {
+        Self::checked(columns, weights, f64::is_finite)
+    }
+
+    /// Checks rows in which a NaN is a gap. Only a [`MixtureFit`](crate::MixtureFit) can use them.
+    ///
+    /// # Errors
+    ///
+    /// As [`new`](Self::new), but for NaNs among the values.
+    pub fn with_gaps(columns: &'a [&'a [f64]], weights: Option<&'a [f64]>) -> Result<Self, Error> {
+        Self::checked(columns, weights, |value| !value.is_infinite())
+    }
+
+    fn checked(
+        columns: &'a [&'a [f64]],
+        weights: Option<&'a [f64]>,
+        is_value: impl Fn(f64) -> bool + Copy,
+    ) -> Result<Self, Error> {
         let len = columns.first().ok_or(Error::Rows)?.len();
-        let finite =
-            |values: &&[f64]| lanes::count(values, f64::is_finite) == len && values.len() == len;
-        let positive = |weights: &[f64]| lanes::count(weights, |weight| weight > 0.0) == len;
-        if columns.iter().chain(&weights).all(finite) && weights.is_none_or(positive) {
+        let sound = |values: &&[f64]| values.len() == len && lanes::count(values, is_value) == len;
+        let is_weight = |weight: f64| (weight > 0.0) & (weight < f64::INFINITY);
+        let positive =
+            |weights: &[f64]| weights.len() == len && lanes::count(weights, is_weight) == len;
+        if columns.iter().all(sound) && weights.is_none_or(positive) {
             Ok(Self { columns, weights })
         } else {
             Err(Error::Rows)

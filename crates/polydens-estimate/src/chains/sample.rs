@@ -52,6 +52,7 @@ impl Sample {
             }
         }
         let mut rows: Vec<usize> = (0..sample.len()).collect();
+        rows.retain(|&row| sample.columns.iter().all(|column| !column[row].is_nan()));
         rows.shuffle(rng);
         Ok(sample.take(&rows))
     }
@@ -97,7 +98,7 @@ pub(super) fn mean_and_sd(values: &[f64], weights: &[f64]) -> (f64, f64) {
 
 /// Spreads each value of a rounded column over its cell, so that no fit gains by spikes on ties.
 fn spread_ties(values: &[f64], (low, high): Support, rng: &mut ChaCha8Rng) -> Vec<f64> {
-    let mut distinct = values.to_vec();
+    let mut distinct: Vec<f64> = values.iter().copied().filter(|x| !x.is_nan()).collect();
     distinct.sort_unstable_by(f64::total_cmp);
     distinct.dedup();
     let step = distinct.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min);
@@ -105,6 +106,9 @@ fn spread_ties(values: &[f64], (low, high): Support, rng: &mut ChaCha8Rng) -> Ve
         return values.to_vec();
     };
     let spread = |&x: &f64| {
+        if x.is_nan() {
+            return x;
+        }
         let (start, end) = ((x - 0.5 * step).max(low), (x + 0.5 * step).min(high));
         rng.random::<f64>().mul_add(end - start, start)
     };

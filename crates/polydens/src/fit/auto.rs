@@ -1,6 +1,6 @@
 //! Fitting the default estimator to rows.
 
-use polydens_estimate::{MixtureFit, Survey};
+use polydens_estimate::{Measure, MixtureFit, Survey};
 
 use super::{CompleteRows, Setup};
 use crate::distribution::Either;
@@ -20,7 +20,14 @@ pub(super) fn fit<S: Source>(
         options.seed,
         effort.sample_limit(names.len()),
     ))?;
-    let job = MixtureFit { supports: &setup.supports, response, effort, seed: options.seed };
+    let measures = vec![Measure::Detected; names.len()];
+    let job = MixtureFit {
+        supports: &setup.supports,
+        measures: &measures,
+        response,
+        effort,
+        seed: options.seed,
+    };
     let fitted = job.run(&survey, progress).map_err(|error| match error {
         polydens_estimate::Error::Unwarpable(j) => {
             Error::Column { column: names[j].clone(), cause: error.to_string() }
