@@ -3,16 +3,16 @@
 use faer::linalg::matmul::matmul;
 use faer::linalg::solvers::Solve;
 use faer::{Accum, Col, Mat, Par, Side};
-use polydens_basis::{Basis, Block, Reference, lanes};
+use polydens_basis::{Block, lanes};
 use polydens_dist::mixture::{Factor, Link, Placed, Polynomial, Student, Term};
 
 use super::parents::Parents;
 use super::scoring::Scorer;
+use super::series::fit_series;
 use crate::{Error, Support};
 
 const FREEDOMS: [usize; 4] = [4, 8, 16, 64];
 const ROUNDS: usize = 10;
-const SERIES_ROUNDS: usize = 6;
 /// The scale of a standardised column that its parents determine exactly.
 const LEAST_LOG_SCALE: f64 = -14.0;
 
@@ -25,11 +25,11 @@ pub(super) fn fit_link(
     ends: Support,
 ) -> Result<Link, Error> {
     let mut fit = LinkFit::start(column, parents, values, weights, ends)?;
-    let mut last = f64::NEG_INFINITY;
+    let mut last = fit.log_likelihood(values);
     for _ in 0..ROUNDS {
         fit.improve_location();
         let now = fit.improve_scale()?;
-        if !fit.gained(last, now) {
+        if !has_gained(last, now, fit.size) {
             break;
         }
         last = now;
@@ -37,6 +37,11 @@ pub(super) fn fit_link(
     fit.settle(ends);
     fit.add_series();
     Ok(fit.link)
+}
+
+/// Whether a round on rows of this total weight gained enough to be worth another.
+pub(super) fn has_gained(last: f64, now: f64, size: f64) -> bool {
+    now >= last + 2.0 + size / 1000.0
 }
 
 struct LinkFit<'a> {
@@ -51,13 +56,15 @@ struct LinkFit<'a> {
     placed: Placed,
 }
 
-fn constant(output: usize) -> Term {
+pub(super) fn constant(output: usize) -> Term {
     Term { output, factors: Vec::new() }
 }
 
 fn linear_terms(parents: &Parents) -> Vec<Term> {
     let linear = |&column: &usize| Term { output: 0, factors: vec![Factor { column, degree: 0 }] };
-    [constant(0)].into_iter().chain(parents.columns.iter().map(linear)).collect()
+    let mut terms: Vec<Term> = parents.columns.iter().map(linear).chain([constant(0)]).collect();
+    terms.sort_unstable();
+    terms
 }
 
 fn log_likelihood(
@@ -82,7 +89,10 @@ impl<'a> LinkFit<'a> {
     ) -> Result<Self, Error> {
         let (terms, size) = (linear_terms(parents), weights.iter().sum::<f64>());
         let (mut design, mut locations, mut log_scales) = <(Block, Block, Block)>::default();
-        parents.tabulate(terms.iter(), &mut design);
+        design.fill(values.len(), terms.len(), 0.0);
+        for (k, term) in terms.iter().enumerate() {
+            term.add_to(design.column_mut(k), 1.0, &parents.tables);
+        }
         let weighted =
             Mat::from_fn(values.len(), terms.len(), |row, k| design.column(k)[row] * weights[row]);
         let mut gram =
@@ -107,12 +117,11 @@ impl<'a> LinkFit<'a> {
 
         // An end that is far from every row changes no estimate, and would only cost time.
         let (least, most) = lanes::range(values);
-        let near = |end: f64, gap: f64, none: f64| if gap < 0.5 { end } else { none };
+        let near = |end: f64, gap: f64, none: f64| if gap < 0.05 { end } else { none };
+        let terms = terms.into_iter().zip(solution.iter().copied()).collect();
         let link = Link {
             column,
-            location: Polynomial {
-                terms: terms.into_iter().zip(solution.iter().copied()).collect(),
-            },
+            location: Polynomial { terms },
             log_scale: Polynomial { terms: vec![(constant(0), log_scale)] },
             log_scale_limits: (LEAST_LOG_SCALE, 3.0),
             student: Student::new(16)?,
@@ -134,21 +143,19 @@ impl<'a> LinkFit<'a> {
         })
     }
 
-    fn gained(&self, last: f64, now: f64) -> bool {
-        now >= last + 2.0 + self.size / 1000.0
+    fn log_likelihood(&mut self, values: &[f64]) -> f64 {
+        let rows = [self.locations.column(0), self.log_scales.column(0), values, self.weights];
+        log_likelihood(&self.link, &mut self.placed, rows)
     }
 
     /// Sets the slopes by location or by log-scale, as `pull(r)` is 1/scale or `r`.
     ///
     /// A residual `r` pulls on both through the t's score, and each end pushes with its density.
     fn set_slopes(&mut self, values: &[f64], pull: impl Fn(f64, f64) -> f64 + Copy, offset: f64) {
-        let (student, placed) = (self.link.student, &mut self.placed);
+        let (student, placed) = (self.link.student, &self.placed);
         let freedom = student.freedom() as f64;
-        self.link.place_at(self.locations.column(0), self.log_scales.column(0), placed);
         let (locations, inverses) = (placed.locations(), placed.inverse_scales());
-        self.scorer.slopes.gradient.reshape(values.len(), 1);
-        let gradient = self.scorer.slopes.gradient.column_mut(0);
-        gradient.copy_from_slice(values);
+        let gradient = &mut values.to_vec();
         lanes::combine(gradient, locations, inverses, move |y, location, inverse| {
             let r = (y - location) * inverse;
             (freedom + 1.0) * r / r.mul_add(r, freedom - 1.0) * pull(r, inverse) + offset
@@ -171,24 +178,25 @@ impl<'a> LinkFit<'a> {
                 });
             }
         }
-        lanes::update(gradient, self.weights, |slope, weight| slope * weight);
-        self.weights.clone_into(&mut self.scorer.slopes.information);
+        self.scorer.slopes.set_gradient(0, gradient, self.weights);
     }
 
     fn improve_location(&mut self) {
-        self.set_slopes(self.values, |_, inverse| inverse, 0.0);
+        let before = self.log_likelihood(self.values);
         let freedom = self.link.student.freedom() as f64;
-        let information = freedom * (freedom + 1.0) / ((freedom - 1.0) * (freedom + 3.0));
-        lanes::update(
-            &mut self.scorer.slopes.information,
-            self.placed.inverse_scales(),
-            move |weight, inverse| weight * inverse * inverse * information,
-        );
+        let unit = freedom * (freedom + 1.0) / ((freedom - 1.0) * (freedom + 3.0));
+        let mut information = self.weights.to_vec();
+        lanes::update(&mut information, self.placed.inverse_scales(), move |weight, inverse| {
+            weight * inverse * inverse * unit
+        });
+        self.scorer.slopes.share_information(1, &information);
+        self.set_slopes(self.values, |_, inverse| inverse, 0.0);
+        let linear = linear_terms(self.scorer.parents);
         let mut location = std::mem::take(&mut self.link.location);
         self.scorer.improve(
             &mut location,
-            &linear_terms(self.scorer.parents),
-            &mut self.locations,
+            (&linear, &linear),
+            (&mut self.locations, before),
             |locations| {
                 log_likelihood(
                     &self.link,
@@ -200,9 +208,8 @@ impl<'a> LinkFit<'a> {
         self.link.location = location;
     }
 
-    /// Also picks the degrees of freedom, and returns the log likelihood.
-    fn improve_scale(&mut self) -> Result<f64, Error> {
-        // Residuals are smaller on the rows that the location was fitted to than they will be on others.
+    /// The values, as far from their locations as those of rows that were not fitted to would be.
+    fn widened(&self) -> Vec<f64> {
         let widening = (self.size
             / (self.size - self.link.location.terms.len() as f64).max(0.25 * self.size))
         .sqrt();
@@ -211,26 +218,37 @@ impl<'a> LinkFit<'a> {
             lanes::clamp((y - location).mul_add(widening, location), low, high)
         });
 
-        self.set_slopes(&wide, |r, _| r, -1.0);
+        wide
+    }
+
+    /// Also picks the degrees of freedom, and returns the log likelihood.
+    fn improve_scale(&mut self) -> Result<f64, Error> {
+        let wide = self.widened();
+        let before = self.log_likelihood(&wide);
         let freedom = self.link.student.freedom() as f64;
-        lanes::map(&mut self.scorer.slopes.information, move |weight| {
-            weight * 2.0 * freedom / (freedom + 3.0)
-        });
+        let mut information = self.weights.to_vec();
+        lanes::map(&mut information, move |weight| weight * 2.0 * freedom / (freedom + 3.0));
+        self.scorer.slopes.share_information(1, &information);
+        self.set_slopes(&wide, |r, _| r, -1.0);
         let mut log_scale = std::mem::take(&mut self.link.log_scale);
-        self.scorer.improve(&mut log_scale, &[constant(0)], &mut self.log_scales, |log_scales| {
-            log_likelihood(
-                &self.link,
-                &mut self.placed,
-                [self.locations.column(0), log_scales.column(0), &wide, self.weights],
-            )
-        });
+        let reached = self.scorer.improve(
+            &mut log_scale,
+            (&[constant(0)], &[constant(0)]),
+            (&mut self.log_scales, before),
+            |log_scales| {
+                log_likelihood(
+                    &self.link,
+                    &mut self.placed,
+                    [self.locations.column(0), log_scales.column(0), &wide, self.weights],
+                )
+            },
+        );
         self.link.log_scale = log_scale;
 
-        let mut best = (f64::NEG_INFINITY, self.link.student);
-        for freedom in FREEDOMS {
+        let mut best = (reached, self.link.student);
+        for freedom in FREEDOMS.into_iter().filter(move |&other| other as f64 != freedom) {
             self.link.student = Student::new(freedom)?;
-            let rows = [self.locations.column(0), self.log_scales.column(0), &wide, self.weights];
-            let found = log_likelihood(&self.link, &mut self.placed, rows);
+            let found = self.log_likelihood(&wide);
             best = if found > best.0 { (found, self.link.student) } else { best };
         }
         self.link.student = best.1;
@@ -264,68 +282,10 @@ impl<'a> LinkFit<'a> {
         self.link.ends = (low, high);
     }
 
-    /// Fisher scoring from `q = 1`. A row where `q` is negative gets only the floor, which keeps `q` positive.
     fn add_series(&mut self) {
-        let (rows, weights) = (self.values.len(), self.weights);
-        let degree = ((0.5 * self.size.sqrt()) as usize).clamp(2, Link::MAX_DEGREE);
-        let (mut units, mut legendre, mut outputs) =
-            (vec![0.0; rows], Block::default(), Block::default());
+        let mut units = vec![0.0; self.values.len()];
         self.link.place_at(self.locations.column(0), self.log_scales.column(0), &mut self.placed);
-        self.link.to_unit(&self.placed, self.values, &mut units);
-        Basis::new(Reference::UNIFORM, degree).tabulate(&units, &mut legendre);
-        let root_and_norm = |outputs: &Block| {
-            let (mut root, mut norm) = (vec![0.0; rows], vec![0.0; rows]);
-            lanes::sum_products(&mut root, degree, |k| (outputs.column(k), legendre.column(k + 1)));
-            outputs.row_dots(outputs, &mut norm);
-            lanes::map(&mut root, |sum| (1.0 + sum).max(0.0));
-            lanes::map(&mut norm, |sum| 1.0 + sum);
-            (root, norm)
-        };
-        let log_likelihood = |outputs: &Block| {
-            let (mut logs, norm) = root_and_norm(outputs);
-            lanes::update(
-                &mut logs,
-                &norm,
-                #[inline(always)]
-                |q, norm| lanes::ln((q * q / norm).mul_add(1.0 - Link::FLOOR, Link::FLOOR)),
-            );
-            lanes::dot(&logs, weights)
-        };
-
-        let roots: Vec<Term> = (0..degree).map(constant).collect();
-        outputs.fill(rows, degree, 0.0);
-        let mut last = 0.0;
-        for _ in 0..SERIES_ROUNDS {
-            let ((mut pull, norm), slopes) = (root_and_norm(&outputs), &mut self.scorer.slopes);
-            let mut push = pull.clone();
-            lanes::combine(&mut pull, &norm, weights, |q, norm, weight| {
-                2.0 * weight * q / q.mul_add(q, Link::FLOOR * norm)
-            });
-            lanes::combine(&mut push, &pull, &norm, |q, pull, norm| pull * q / norm);
-            lanes::combine(&mut slopes.information, weights, &norm, |_, weight, norm| {
-                4.0 * weight / norm
-            });
-            slopes.gradient.reshape(rows, degree);
-            for k in 0..degree {
-                lanes::combine(
-                    slopes.gradient.column_mut(k),
-                    &pull,
-                    legendre.column(k + 1),
-                    |_, pull, value| pull * value,
-                );
-                lanes::combine(
-                    slopes.gradient.column_mut(k),
-                    &push,
-                    outputs.column(k),
-                    |slope, push, output| slope - push * output,
-                );
-            }
-            self.scorer.improve(&mut self.link.series, &roots, &mut outputs, log_likelihood);
-            let now = log_likelihood(&outputs);
-            if !self.gained(last, now) {
-                break;
-            }
-            last = now;
-        }
+        self.link.to_unit(&self.placed, &self.widened(), &mut units);
+        self.link.series = fit_series(&mut self.scorer, &units, self.weights);
     }
 }

@@ -1,82 +1,102 @@
 //! The columns that a link may depend on, with all their factors tabulated.
 
-use faer::{Mat, MatRef};
+use std::ops::Range;
+
 use polydens_basis::{Block, lanes};
-use polydens_dist::mixture::{Factor, Term, tabulate_parent};
+use polydens_dist::mixture::{Factor, tabulate_parent};
+
+use super::panel::Panel;
+
+/// The rows whose products are summed while they are in cache.
+const RUN: usize = 1024;
+
+/// A bounded factor, which may be multiplied into a term.
+pub(super) struct Offer {
+    pub factor: Factor,
+    /// The mean of its square.
+    pub size: f64,
+}
 
 /// The factors of a growing list of columns, over fixed rows.
 pub(super) struct Parents {
+    rows: usize,
     /// The columns so far.
     pub columns: Vec<usize>,
+    pub offers: Vec<Offer>,
     /// By column of the table, its factors by degree.
     pub tables: Vec<Block>,
-    /// The bounded factors side by side, and their squares, for testing them all at once.
-    factors: Mat<f64>,
-    squares: Mat<f64>,
+    rough_tables: Vec<Panel>,
 }
 
 impl Parents {
-    /// No parents yet, with room for `most` of a table's `columns`.
-    pub fn new(rows: usize, columns: usize, most: usize) -> Self {
-        let zeros = Mat::zeros(rows, most * Factor::MAX_DEGREE);
+    /// No parents yet, out of a table's `columns`.
+    pub fn new(rows: usize, columns: usize) -> Self {
         Self {
+            rows,
             columns: Vec::new(),
+            offers: Vec::new(),
             tables: vec![Block::default(); columns],
-            factors: zeros.clone(),
-            squares: zeros,
+            rough_tables: (0..columns).map(|_| Panel::default()).collect(),
         }
     }
 
     pub fn rows(&self) -> usize {
-        self.factors.nrows()
+        self.rows
     }
 
     /// Adds `column`, with its standardised `values`.
     pub fn push(&mut self, column: usize, values: &[f64]) {
-        tabulate_parent(
-            values,
-            Factor::MAX_DEGREE,
-            &mut self.tables[column],
-            &mut Block::default(),
-        );
-        for degree in 1..=Factor::MAX_DEGREE {
-            let (place, values) = (
-                self.columns.len() * Factor::MAX_DEGREE + degree - 1,
-                self.tables[column].column(degree),
-            );
-            self.factors.col_as_slice_mut(place).copy_from_slice(values);
-            lanes::update(self.squares.col_as_slice_mut(place), values, |_, value| value * value);
+        let (table, rough) = (&mut self.tables[column], &mut self.rough_tables[column]);
+        tabulate_parent(values, Factor::MAX_DEGREE, table, &mut Block::default());
+        rough.reshape(self.rows, Factor::MAX_DEGREE + 1);
+        for degree in 0..=Factor::MAX_DEGREE {
+            let values = table.column(degree);
+            rough.set(degree, values, values, |value, _| value as f32);
+            if degree > 0 {
+                let size = lanes::dot(values, values) / self.rows as f64;
+                self.offers.push(Offer { factor: Factor { column, degree }, size });
+            }
         }
         self.columns.push(column);
     }
 
-    /// Every bounded factor as a column of a matrix, and of its square.
-    pub fn matrices(&self) -> [MatRef<'_, f64>; 2] {
-        [&self.factors, &self.squares]
-            .map(|matrix| matrix.subcols(0, self.columns.len() * Factor::MAX_DEGREE))
+    /// The rows, with their padding, in runs that fit the cache.
+    pub fn runs(&self) -> impl Iterator<Item = Range<usize>> + use<> {
+        let height = Panel::height_of(self.rows);
+        (0..height).step_by(RUN).map(move |start| start..height.min(start + RUN))
     }
 
-    /// The factor in one column of the [`matrices`](Self::matrices).
-    pub fn factor(&self, place: usize) -> Factor {
-        Factor {
-            column: self.columns[place / Factor::MAX_DEGREE],
-            degree: 1 + place % Factor::MAX_DEGREE,
-        }
+    /// A factor's values in one of the [`runs`](Self::runs).
+    #[inline(always)]
+    pub fn rough(&self, factor: Factor, run: Range<usize>) -> &[f32] {
+        &self.rough_tables[factor.column].column(factor.degree)[run]
     }
 
-    /// Writes each term's values as a column of `out`.
-    pub fn tabulate<'t>(&self, terms: impl ExactSizeIterator<Item = &'t Term>, out: &mut Block) {
-        out.fill(self.rows(), terms.len(), 0.0);
-        terms.enumerate().for_each(|(k, term)| term.add_to(out.column_mut(k), 1.0, &self.tables));
+    /// Writes `weights` times the product of `factors`, in one of the [`runs`](Self::runs).
+    pub fn weigh(&self, factors: &[Factor], weights: &[f32], run: Range<usize>, out: &mut [f32]) {
+        out.copy_from_slice(&weights[run.clone()]);
+        lanes::vectorized(
+            #[inline(always)]
+            || {
+                for &factor in factors {
+                    for (product, value) in out.iter_mut().zip(self.rough(factor, run.clone())) {
+                        *product *= value;
+                    }
+                }
+            },
+        );
     }
 
     /// The squared z-score that a term must exceed. It grows with the number of terms like it.
-    pub fn threshold(&self, term: &Term) -> f64 {
-        1.0 + 0.5 * (term.output as f64).ln_1p()
-            + term.factors.iter().map(|&factor| self.cost(factor)).sum::<f64>()
+    pub fn threshold(&self, output: usize, factors: &[Factor]) -> f64 {
+        let costs = factors.iter().map(|&factor| self.cost(factor));
+        1.0 + 0.5 * (output as f64).ln_1p() + costs.sum::<f64>()
     }
 
     pub fn cost(&self, factor: Factor) -> f64 {
-        ((factor.degree * self.columns.len()).max(1) as f64).ln()
+        match factor.degree {
+            0 => 0.0,
+            degree => 1.3 * (degree as f64).ln() + 0.7 * (self.columns.len() as f64).ln(),
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Splitting rows into parts, by a quick Gaussian mixture.
+//! A first split of the rows into parts, by a quick Gaussian mixture.
 
 use faer::linalg::matmul::matmul;
 use faer::linalg::solvers::DenseSolveCore;
@@ -7,21 +7,22 @@ use polydens_basis::{Block, lanes};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::index;
 
+use super::parts::{Part, Parts, to_shares};
 use super::sample::mean_and_sd;
 
 const MEANS_ROUNDS: usize = 5;
 const MIXTURE_ROUNDS: usize = 25;
 
-/// For each of at most `count` parts, every row's share in it.
+/// At most `count` parts.
 pub(super) fn partition(
     columns: &[&[f64]],
     weights: &[f64],
     count: usize,
     rng: &mut ChaCha8Rng,
-) -> Vec<Vec<f64>> {
+) -> Vec<Part> {
     let (rows, dimension) = (weights.len(), columns.len());
     if count.min(rows) <= 1 {
-        return vec![vec![1.0; rows]];
+        return vec![Part::whole(weights)];
     }
     let standardise = |column: &&[f64]| {
         let (mean, sd) = mean_and_sd(column, weights);
@@ -39,30 +40,21 @@ pub(super) fn partition(
         .collect();
     let mut moments = Mat::zeros(0, 0);
     for _ in 0..MEANS_ROUNDS {
-        moments = quadratic.moments(&quadratic.nearest(&centres), |_, _| ());
+        moments = quadratic.moments(&quadratic.nearest(&centres), |_| ());
         let occupied = moments.col_iter().filter(|part| part[0] > 1e-9);
         centres =
             occupied.map(|part| (1..=dimension).map(|j| part[j] / part[0]).collect()).collect();
     }
     // Each part's covariance starts from one row's worth of a share of the whole's.
-    let whole = quadratic.moments(&Mat::zeros(quadratic.pairs.len(), 1), |_, _| ());
+    let whole = quadratic.moments(&Mat::zeros(quadratic.pairs.len(), 1), |_| ());
     let prior = &whole * faer::Scale((count as f64).powf(-2.0 / dimension as f64) / whole[(0, 0)]);
     for _ in 1..MIXTURE_ROUNDS {
-        moments = quadratic.moments(&quadratic.gaussians(&moments, &prior), |_, _| ());
+        moments = quadratic.moments(&quadratic.gaussians(&moments, &prior), |_| ());
     }
     let gaussians = quadratic.gaussians(&moments, &prior);
-    let mut shares = vec![Vec::with_capacity(rows); gaussians.ncols()];
-    let sizes =
-        quadratic.moments(&gaussians, |part, values| shares[part].extend_from_slice(values));
-    let least = lanes::range(&sizes.row(0).iter().copied().collect::<Vec<_>>())
-        .1
-        .min(dimension as f64 + 2.0);
-    shares
-        .into_iter()
-        .zip(sizes.row(0).iter())
-        .filter(|&(_, &size)| size >= least)
-        .map(|part| part.0)
-        .collect()
+    let mut parts = Parts::new(gaussians.ncols(), weights);
+    quadratic.moments(&gaussians, |shares| parts.add(shares));
+    parts.finish(dimension)
 }
 
 /// Rows as their products in pairs, on which both steps of the fit are one matrix product.
@@ -75,7 +67,7 @@ struct Quadratic<'a> {
 
 impl Quadratic<'_> {
     /// Each part's weighted sums of the products, where column `k` of `logs` gives part `k`'s log share.
-    fn moments(&self, logs: &Mat<f64>, mut visit: impl FnMut(usize, &[f64])) -> Mat<f64> {
+    fn moments(&self, logs: &Mat<f64>, mut visit: impl FnMut(&Block)) -> Mat<f64> {
         let [products, shares] = &mut <[Block; 2]>::default();
         let mut sums = Mat::zeros(logs.ncols(), self.pairs.len());
         for (block, weights) in self.weights.chunks(Block::ROWS).enumerate() {
@@ -85,22 +77,9 @@ impl Quadratic<'_> {
                 lanes::combine(products.column_mut(k), from(i), from(j), |_, a, b| a * b);
             }
             shares.set_product(products, logs.as_ref());
-            let (mut tops, mut totals) = ([f64::MIN; Block::ROWS], [0.0; Block::ROWS]);
-            (0..shares.columns())
-                .for_each(|part| lanes::update(&mut tops, shares.column(part), f64::max));
+            to_shares(shares);
+            visit(shares);
             for part in 0..shares.columns() {
-                lanes::update(
-                    shares.column_mut(part),
-                    &tops,
-                    #[inline(always)]
-                    |log, top| lanes::exp((log - top).max(-50.0)),
-                );
-                lanes::update(&mut totals, shares.column(part), |total, share| total + share);
-            }
-            lanes::map(&mut totals, f64::recip);
-            for part in 0..shares.columns() {
-                lanes::update(shares.column_mut(part), &totals, |share, inverse| share * inverse);
-                visit(part, shares.column(part));
                 lanes::update(shares.column_mut(part), weights, |share, weight| share * weight);
             }
             matmul(

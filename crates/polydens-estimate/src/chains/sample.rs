@@ -18,6 +18,8 @@ pub(super) struct Sample {
     pub ends: Vec<Support>,
     /// The columns that are not constant.
     pub varying: Vec<usize>,
+    /// The column to model given the rest, unless it is constant.
+    pub response: Option<usize>,
 }
 
 impl Sample {
@@ -37,6 +39,7 @@ impl Sample {
             domains: Vec::new(),
             ends: Vec::new(),
             varying: Vec::new(),
+            response: None,
         };
         for (j, (values, &(low, high))) in columns.iter().zip(supports).enumerate() {
             let (least, most) = lanes::range(values);
@@ -80,6 +83,7 @@ impl Sample {
             domains: self.domains.clone(),
             ends: self.ends.clone(),
             varying: self.varying.clone(),
+            response: self.response,
         }
     }
 }

@@ -1,131 +1,136 @@
-//! The one step that fits locations, scales and series: damped Fisher scoring that adds and drops terms.
+//! The one step that fits every polynomial: damped Fisher scoring that adds and drops terms.
 
-use std::collections::BTreeMap;
-
-use faer::linalg::matmul::triangular::BlockStructure::{Rectangular, TriangularLower};
-use faer::linalg::matmul::triangular::matmul;
-use faer::{Accum, Mat, Par};
-use polydens_basis::{Block, lanes};
+use polydens_basis::Block;
 use polydens_dist::mixture::{Polynomial, Term};
 
+use super::panel::{Panel, add_products};
 use super::parents::Parents;
 use super::search::candidates;
-use super::shrink::shrink;
+use super::shrink::{Shrunk, shrink};
+use super::slopes::Slopes;
 
-/// The rows whose products are summed while they are in cache.
-const RUN: usize = 512;
+/// Raises the Gram matrix's diagonal by more than single precision can have spoilt it.
+const DAMPING: f64 = 2e-6;
 
-/// Each row's weighted log likelihood, to second order in a polynomial's outputs.
-#[derive(Default)]
-pub(super) struct Slopes {
-    /// The derivative by each output.
-    pub gradient: Block,
-    /// The expected curvature, which all outputs share.
-    pub information: Vec<f64>,
-}
+/// The log evidence that the first terms beyond the plain ones must have.
+const LEAST_EVIDENCE: f64 = 2.0;
+/// A goal beyond this comes of overflow, and no step is taken.
+const LARGEST: f64 = 1e9;
 
 /// Takes steps for one link, in buffers that it keeps.
 pub(super) struct Scorer<'a> {
     pub parents: &'a Parents,
     pub slopes: Slopes,
-    buffers: [Block; 2],
+    panel: Panel,
 }
 
 /// A term on its way from one coefficient to another.
 struct Move {
     term: Term,
     start: f64,
-    goal: f64,
-    ridge: f64,
+    goal: Shrunk,
+    threshold: f64,
 }
 
 impl<'a> Scorer<'a> {
     pub fn new(parents: &'a Parents) -> Self {
-        Self { parents, slopes: Slopes::default(), buffers: Default::default() }
+        Self { parents, slopes: Slopes::default(), panel: Panel::default() }
     }
 
     /// Improves `polynomial` by the current [`slopes`](Self::slopes), and writes its new `values`.
     ///
-    /// The `roots` are always tried. The step is halved until `log_likelihood` of the values gains.
+    /// The `roots` are always tried, and the `plain` terms are in order. The step is halved until `log_likelihood` of the values, which
+    /// was `before`, gains. Returns what it is then.
     pub fn improve(
         &mut self,
         polynomial: &mut Polynomial,
-        roots: &[Term],
-        values: &mut Block,
+        (roots, plain): (&[Term], &[Term]),
+        (values, before): (&mut Block, f64),
         mut log_likelihood: impl FnMut(&Block) -> f64,
-    ) {
-        let found = candidates(polynomial, self.parents, &self.slopes, &mut self.buffers);
-        let mut starts: BTreeMap<Term, f64> =
-            found.into_iter().chain(roots.iter().cloned()).map(|term| (term, 0.0)).collect();
-        starts.extend(polynomial.terms.drain(..));
-        let mut moves: Vec<Move> = starts
-            .into_iter()
-            .map(|(term, start)| Move { term, start, goal: 0.0, ridge: 0.0 })
-            .collect();
-        moves.chunk_by_mut(|a, b| a.term.output == b.term.output).for_each(|moves| self.aim(moves));
-        moves.retain(|step| step.goal != 0.0);
-
-        let mut merit_at = |share: f64| {
-            let moved =
-                moves.iter().map(|step| (step, step.start + share * (step.goal - step.start)));
-            polynomial.terms = moved
-                .clone()
-                .filter(|moved| moved.1 != 0.0)
-                .map(|(step, value)| (step.term.clone(), value))
-                .collect();
-            values.fill(self.parents.rows(), self.slopes.gradient.columns(), 0.0);
-            polynomial.add_to(values, 0, &self.parents.tables);
-            log_likelihood(values)
-                - 0.5 * moved.map(|(step, value)| step.ridge * value * value).sum::<f64>()
+    ) -> f64 {
+        let found = candidates(polynomial, self.parents, &self.slopes, &mut self.panel);
+        let new = found.into_iter().chain(roots.iter().cloned()).map(|term| (term, 0.0));
+        let begin = |(term, start): (Term, f64)| {
+            let threshold = self.parents.threshold(term.output, &term.factors);
+            Move { term, start, goal: Shrunk::default(), threshold }
         };
-        let before = merit_at(0.0);
-        let _ = [1.0, 0.5, 0.25, 0.1, 0.0].into_iter().find(|&share| merit_at(share) >= before);
+        let mut moves: Vec<Move> = polynomial.terms.drain(..).chain(new).map(begin).collect();
+        moves.sort_by(|a, b| a.term.cmp(&b.term));
+        moves.dedup_by(|a, b| a.term == b.term);
+        self.aim_all(&mut moves);
+
+        // Among many idle terms some pass by chance, so together they must clear a further bar.
+        let is_extra = |step: &Move| plain.binary_search(&step.term).is_err();
+        let extras = || moves.iter().filter(|step| is_extra(step));
+        let evidence: f64 = extras().map(|step| step.goal.evidence).sum();
+        if evidence != 0.0 && evidence < LEAST_EVIDENCE && extras().all(|step| step.start == 0.0) {
+            moves.retain(|step| !is_extra(step));
+            self.aim_all(&mut moves);
+        }
+
+        if !moves.iter().all(|step| step.goal.coefficient.abs() < LARGEST) {
+            moves.iter_mut().for_each(|step| {
+                step.goal = Shrunk { coefficient: step.start, ..Shrunk::default() }
+            });
+        }
+        let price = |step: &Move| match (step.start, step.goal.coefficient) {
+            (0.0, _) => 0.0,
+            (_, 0.0) => step.threshold,
+            _ => step.goal.ridge * step.start * step.start,
+        };
+        let bar = before - 0.5 * moves.iter().map(price).sum::<f64>();
+        moves.retain(|step| step.start != 0.0 || step.goal.coefficient != 0.0);
+        let mut reached = before;
+        for share in [1.0, 0.5, 0.2, 0.0] {
+            let moved = moves
+                .iter()
+                .map(|step| (step, step.start + share * (step.goal.coefficient - step.start)));
+            let kept = moved.clone().filter(|moved| moved.1 != 0.0);
+            polynomial.terms = kept.map(|(step, value)| (step.term.clone(), value)).collect();
+            values.fill(self.parents.rows(), polynomial.outputs().max(1), 0.0);
+            polynomial.add_to(values, 0, &self.parents.tables);
+            reached = log_likelihood(values);
+            if reached
+                - 0.5 * moved.map(|(step, value)| step.goal.ridge * value * value).sum::<f64>()
+                >= bar
+            {
+                break;
+            }
+        }
+        reached
+    }
+
+    fn aim_all(&mut self, moves: &mut [Move]) {
+        moves.chunk_by_mut(|a, b| a.term.output == b.term.output).for_each(|moves| self.aim(moves));
     }
 
     /// Sets the goals of one output's terms.
     fn aim(&mut self, moves: &mut [Move]) {
-        let [values, weighted] = &mut self.buffers;
-        self.parents.tabulate(moves.iter().map(|step| &step.term), values);
-        let mut gram = Mat::zeros(moves.len(), moves.len());
-        for (run, information) in self.slopes.information.chunks(RUN).enumerate() {
-            weighted.reshape(information.len(), moves.len());
-            for k in 0..moves.len() {
-                lanes::combine(
-                    weighted.column_mut(k),
-                    &values.column(k)[run * RUN..],
-                    information,
-                    |_, a, b| a * b,
-                );
+        let (count, output, panel) = (moves.len(), moves[0].term.output, &mut self.panel);
+        let (mut gram, mut slopes) = (vec![0.0; count * count], vec![0.0; count]);
+        for run in self.parents.runs() {
+            panel.reshape(run.len(), count + 1);
+            for (k, step) in moves.iter().enumerate() {
+                let roots = self.slopes.roots(output);
+                self.parents.weigh(&step.term.factors, roots, run.clone(), panel.column_mut(k));
             }
-            let (left, right) = (
-                weighted.matrix().transpose(),
-                values.matrix().subrows(run * RUN, information.len()),
-            );
-            matmul(
-                &mut gram,
-                TriangularLower,
-                Accum::Add,
-                left,
-                Rectangular,
-                right,
-                Rectangular,
-                1.0,
-                Par::Seq,
-            );
+            self.slopes.write_residuals(output, run, panel.column_mut(count));
+            let columns: Vec<_> = (0..count).map(|k| panel.column(k)).collect();
+            add_products(&columns, &columns, true, &mut gram);
+            add_products(&[panel.column(count)], &columns, false, &mut slopes);
         }
-        let gram = Mat::from_fn(moves.len(), moves.len(), |i, j| gram[(i.max(j), i.min(j))]);
 
         let starts: Vec<f64> = moves.iter().map(|step| step.start).collect();
-        let gradient = self.slopes.gradient.column(moves[0].term.output);
-        let target = |k: usize| {
-            lanes::dot(values.column(k), gradient) + lanes::dot(gram.col_as_slice(k), &starts)
-        };
-        let thresholds: Vec<f64> =
-            moves.iter().map(|step| self.parents.threshold(&step.term)).collect();
-        let (goals, ridges) =
-            shrink(gram.as_ref(), &(0..moves.len()).map(target).collect::<Vec<_>>(), &thresholds);
-        for (step, (goal, ridge)) in moves.iter_mut().zip(goals.into_iter().zip(ridges)) {
-            (step.goal, step.ridge) = (goal, ridge);
+        let mut equations = Vec::with_capacity(count * (count + 1));
+        for (i, slope) in slopes.into_iter().enumerate() {
+            gram[i * count + i] = gram[i * count + i].mul_add(1.0 + DAMPING, 1e-18);
+            let row = (0..count).map(|j| gram[i.max(j) * count + i.min(j)]);
+            let held: f64 = row.clone().zip(&starts).map(|(entry, start)| entry * start).sum();
+            equations.extend(row.chain([slope + held]));
+        }
+        let thresholds: Vec<f64> = moves.iter().map(|step| step.threshold).collect();
+        for (step, fitted) in moves.iter_mut().zip(shrink(equations, &starts, &thresholds)) {
+            step.goal = fitted;
         }
     }
 }

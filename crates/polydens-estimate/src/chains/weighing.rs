@@ -11,7 +11,7 @@ const LONE_MEMBER_LOSS: f64 = 0.2;
 /// for each factor of e in size.
 const DOUBT: f64 = 0.1;
 /// Rows' worth of weight that the pilots share equally.
-const SHARED_ROWS: f64 = 8.0;
+const SHARED_ROWS: f64 = 3.0;
 
 /// How the pilots did.
 #[derive(Default)]

@@ -1,0 +1,107 @@
+//! The rows that each of a member's chains is fitted to.
+
+use polydens_basis::{Block, lanes};
+use polydens_dist::mixture::Chain;
+
+use super::frame::Frame;
+
+/// A row with a smaller share in a part is left out of its chain.
+const LEAST_SHARE: f64 = 0.15;
+
+/// Some rows, each weighted by its share.
+#[derive(Clone, Default)]
+pub(super) struct Part {
+    pub rows: Vec<usize>,
+    pub weights: Vec<f64>,
+    /// The sum of the weights, with those of the rows that were left out.
+    pub size: f64,
+}
+
+impl Part {
+    pub fn whole(weights: &[f64]) -> Self {
+        Self {
+            rows: (0..weights.len()).collect(),
+            weights: weights.to_vec(),
+            size: weights.iter().sum(),
+        }
+    }
+}
+
+/// Parts that are being filled, a block of rows at a time.
+pub(super) struct Parts<'a> {
+    parts: Vec<Part>,
+    weights: &'a [f64],
+    passed: usize,
+}
+
+impl<'a> Parts<'a> {
+    pub fn new(count: usize, weights: &'a [f64]) -> Self {
+        Self { parts: vec![Part::default(); count], weights, passed: 0 }
+    }
+
+    /// Takes the next rows' share in each part.
+    pub fn add(&mut self, shares: &Block) {
+        for (k, part) in self.parts.iter_mut().enumerate() {
+            part.size += lanes::dot(shares.column(k), &self.weights[self.passed..]);
+            for (row, &share) in (self.passed..).zip(shares.column(k)) {
+                if share > LEAST_SHARE {
+                    part.rows.push(row);
+                    part.weights.push(share * self.weights[row]);
+                }
+            }
+        }
+        self.passed += shares.rows();
+    }
+
+    /// The parts with enough rows for a chain of so many `columns`.
+    pub fn finish(mut self, columns: usize) -> Vec<Part> {
+        self.parts.retain(|part| part.weights.iter().sum::<f64>() >= columns as f64 + 2.0);
+        if self.parts.len() < 2 { vec![Part::whole(self.weights)] } else { self.parts }
+    }
+}
+
+/// Replaces each row's logs by shares that sum to 1.
+pub(super) fn to_shares(logs: &mut Block) {
+    let (mut tops, mut totals) = ([f64::MIN; Block::ROWS], [0.0; Block::ROWS]);
+    (0..logs.columns()).for_each(|part| lanes::update(&mut tops, logs.column(part), f64::max));
+    for part in 0..logs.columns() {
+        lanes::update(
+            logs.column_mut(part),
+            &tops,
+            #[inline(always)]
+            |log, top| lanes::exp((log - top).max(-50.0)),
+        );
+        lanes::update(&mut totals, logs.column(part), |total, share| total + share);
+    }
+    lanes::map(&mut totals, f64::recip);
+    for part in 0..logs.columns() {
+        lanes::update(logs.column_mut(part), &totals, |share, inverse| share * inverse);
+    }
+}
+
+/// Shares the rows out by how well each chain explains them.
+pub(super) fn reassign(chains: &[Chain], frame: &Frame, weights: &[f64]) -> Vec<Part> {
+    let (mut parts, mut logs) = (Parts::new(chains.len(), weights), Block::default());
+    let mut tables = vec![Block::default(); frame.columns.len()];
+    let (mut placed, mut spare) = Default::default();
+    for start in (0..weights.len()).step_by(Block::ROWS) {
+        let span = start..weights.len().min(start + Block::ROWS);
+        logs.reshape(span.len(), chains.len());
+        for (k, chain) in chains.iter().enumerate() {
+            logs.column_mut(k).fill(chain.weight().ln());
+            for (step, link) in chain.links().iter().enumerate() {
+                let values = &frame.columns[link.column][span.clone()];
+                chain.observe(
+                    step,
+                    values,
+                    logs.column_mut(k),
+                    &mut tables,
+                    (&mut placed, &mut spare),
+                );
+            }
+        }
+        to_shares(&mut logs);
+        parts.add(&logs);
+    }
+    parts.finish(chains[0].links().len())
+}

@@ -1,0 +1,101 @@
+//! Trying members of many shapes on held-out rows, and choosing the ones to fit.
+
+use polydens_dist::Workspace;
+use polydens_dist::mixture::{Member, Mixture};
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+use rayon::prelude::*;
+
+use super::effort::Budget;
+use super::frame::Frame;
+use super::member::{Recipe, most_predictable};
+use super::sample::Sample;
+use super::warps::Warping;
+use super::weighing::Trials;
+use crate::Error;
+
+/// The most rows that are held out at a time.
+const HELD_OUT: usize = 2000;
+
+/// The members to fit to all of `sample`. `step` is called as each pilot is done.
+pub(super) fn choose_recipes(
+    sample: &Sample,
+    budget: &Budget,
+    rng: &mut ChaCha8Rng,
+    step: &(dyn Fn() + Sync),
+) -> Result<Vec<Recipe>, Error> {
+    let recipes = span_shapes(sample, budget, rng)?;
+    // A pilot on fewer rows stands for a member of more parts.
+    let thinning = (budget.pilot_rows as f64 / sample.len() as f64).min(1.0);
+    let mut trials = Trials::default();
+    for fold in 0..budget.folds {
+        let (held, rest) = sample.split(fold, HELD_OUT.min(sample.len() / Budget::MOST_FOLDS));
+        let frames = Warping::ALL.par_iter().map(|&warping| Frame::new(&rest, warping));
+        let frames = frames.collect::<Result<Vec<_>, _>>()?;
+        let weights = &rest.weights[..budget.pilot_rows.min(rest.len())];
+        let try_out = |recipe: &Recipe| {
+            let parts = (recipe.parts as f64 * thinning.sqrt()).ceil() as usize;
+            let (pilot, frame) = (Recipe { parts, ..recipe.clone() }, &frames[recipe.frame]);
+            let member = pilot.fit(frame, weights, 0)?;
+            let links = member.chains.len() * sample.varying.len() * recipe.parts / parts;
+            step();
+            Ok((links, log_pdfs(&held, frame, member)?))
+        };
+        let results = recipes.par_iter().map(try_out).collect::<Result<Vec<_>, Error>>()?;
+        let logs: Vec<_>;
+        (trials.sizes, logs) = results.into_iter().unzip();
+        trials.add(&logs, &held.weights);
+    }
+
+    let mut chosen = Vec::new();
+    for repeats in trials.pick(budget).chunk_by(|a, b| a == b) {
+        let (recipe, count) = (&recipes[repeats[0]], repeats.len());
+        // One chain's last link is the same in any order of the others.
+        if recipe.parts == 1 && (sample.response.is_some() || sample.varying.len() < 3) {
+            chosen.push(Recipe { weight: count as f64, ..recipe.clone() });
+        } else {
+            chosen.push(recipe.clone());
+            chosen.extend((1..count).map(|_| recipe.reshuffled(rng)));
+        }
+    }
+    Ok(chosen)
+}
+
+/// Members of every warping, from one part to as many as the rows and the budget allow.
+fn span_shapes(
+    sample: &Sample,
+    budget: &Budget,
+    rng: &mut ChaCha8Rng,
+) -> Result<Vec<Recipe>, Error> {
+    let columns = sample.varying.len();
+    let most = (sample.size() as usize / (3 * columns + 6))
+        .min(budget.member_links / columns.max(4))
+        .max(1);
+    let last = match sample.response {
+        Some(response) => Some(response),
+        None => most_predictable(sample)?,
+    };
+    let recipe = |k: usize| {
+        let mut order = sample.varying.clone();
+        order.shuffle(rng);
+        if let Some(last) = last.filter(|_| sample.response.is_some() || k % 4 != 2) {
+            order.sort_by_key(|&column| column == last);
+        }
+        let level =
+            (k / Warping::ALL.len()) as f64 / (budget.pilots / Warping::ALL.len() - 1) as f64;
+        Recipe::new(k % Warping::ALL.len(), (most as f64).powf(level).round() as usize, order, rng)
+    };
+    Ok((0..budget.pilots).map(recipe).collect())
+}
+
+/// The log density that one member gives each of the `rows`.
+fn log_pdfs(rows: &Sample, frame: &Frame, member: Member) -> Result<Vec<f64>, Error> {
+    let (frames, members) = (vec![frame.warps.clone()], vec![Member { frame: 0, ..member }]);
+    let mixture = Mixture::new(rows.domains.clone(), frames, members, rows.response)?;
+    let (of, given): (Vec<usize>, Vec<usize>) =
+        (0..rows.columns.len()).partition(|&j| rows.response.is_none_or(|response| response == j));
+    let points: Vec<&[f64]> = rows.columns.iter().map(Vec::as_slice).collect();
+    let mut logs = vec![0.0; rows.len()];
+    mixture.density(&of, &given)?.log_pdf(&points, &mut logs, &mut Workspace::default())?;
+    Ok(logs)
+}
