@@ -81,6 +81,107 @@ pub fn combine(out: &mut [f64], a: &[f64], b: &[f64], f: impl Fn(f64, f64, f64) 
     );
 }
 
+/// Replaces row `i` of the `outs` by `f` of it and of row `i` of the `ins`.
+///
+/// # Panics
+///
+/// If a slice is shorter than the first of the `outs`.
+#[inline(always)]
+pub fn zip<const M: usize, const N: usize>(
+    mut outs: [&mut [f64]; M],
+    mut ins: [&[f64]; N],
+    f: impl Fn([f64; M], [f64; N]) -> [f64; M],
+) {
+    vectorized(
+        #[inline(always)]
+        move || {
+            let rows = outs.first().map_or(0, |out| out.len());
+            // Cut to one length, the slices need no checks inside the loop.
+            for out in &mut outs {
+                *out = &mut std::mem::take(out)[..rows];
+            }
+            for values in &mut ins {
+                *values = &values[..rows];
+            }
+            for row in 0..rows {
+                let (mut old, mut read) = ([0.0; M], [0.0; N]);
+                for j in 0..M {
+                    old[j] = outs[j][row];
+                }
+                for j in 0..N {
+                    read[j] = ins[j][row];
+                }
+                let new = f(old, read);
+                for j in 0..M {
+                    outs[j][row] = new[j];
+                }
+            }
+        },
+    );
+}
+
+/// Work with an inner loop of its own, whose running values should stay in registers.
+pub trait Tiled {
+    /// Does the `WIDTH` rows from `first` on. Mark it `#[inline(always)]`.
+    fn tile<const WIDTH: usize>(&mut self, first: usize);
+}
+
+/// Runs `kernel` over `rows` rows, in the widest tiles that fit.
+#[inline(always)]
+pub fn tiled(rows: usize, mut kernel: impl Tiled) {
+    #[inline(always)]
+    fn run<const WIDTH: usize>(kernel: &mut impl Tiled, first: &mut usize, rows: usize) {
+        while rows - *first >= WIDTH {
+            kernel.tile::<WIDTH>(*first);
+            *first += WIDTH;
+        }
+    }
+    // Eight vectors of running values, which leaves registers for the operands.
+    let wide = has_wide_vectors();
+    vectorized(
+        #[inline(always)]
+        move || {
+            let first = &mut 0;
+            if wide {
+                run::<64>(&mut kernel, first, rows);
+            }
+            run::<32>(&mut kernel, first, rows);
+            run::<8>(&mut kernel, first, rows);
+            run::<1>(&mut kernel, first, rows);
+        },
+    );
+}
+
+/// The `WIDTH` values from `first` on.
+///
+/// # Panics
+///
+/// If there are fewer.
+#[inline(always)]
+pub fn tile<const WIDTH: usize>(values: &[f64], first: usize) -> &[f64; WIDTH] {
+    values[first..].first_chunk().expect("a tile lies within its rows")
+}
+
+/// Replaces each `x` by `Σₖ coefficients[k]·xᵏ`.
+pub fn powers(coefficients: &[f64], values: &mut [f64]) {
+    struct Horner<'a>(&'a [f64], &'a mut [f64]);
+
+    impl Tiled for Horner<'_> {
+        #[inline(always)]
+        fn tile<const WIDTH: usize>(&mut self, first: usize) {
+            let (x, mut sums) = (*tile::<WIDTH>(self.1, first), [0.0_f64; WIDTH]);
+            for &coefficient in self.0.iter().rev() {
+                for lane in 0..WIDTH {
+                    sums[lane] = sums[lane].mul_add(x[lane], coefficient);
+                }
+            }
+            self.1[first..][..WIDTH].copy_from_slice(&sums);
+        }
+    }
+
+    tiled(values.len(), Horner(coefficients, values));
+}
+
 /// Writes `out[i] = Σₖ aₖ[i]·bₖ[i]`, where `pair(k)` gives `(aₖ, bₖ)` for `k` below `count`.
 #[inline(always)]
 pub fn sum_products<'a>(
@@ -88,40 +189,25 @@ pub fn sum_products<'a>(
     count: usize,
     pair: impl Fn(usize) -> (&'a [f64], &'a [f64]),
 ) {
-    #[inline(always)]
-    fn tiles<'a, const WIDTH: usize>(
-        out: &mut [f64],
-        mut first: usize,
-        count: usize,
-        pair: &impl Fn(usize) -> (&'a [f64], &'a [f64]),
-    ) -> usize {
-        for tile in out[first..].as_chunks_mut::<WIDTH>().0 {
+    struct Products<'o, P>(&'o mut [f64], usize, P);
+
+    impl<'a, P: Fn(usize) -> (&'a [f64], &'a [f64])> Tiled for Products<'_, P> {
+        #[inline(always)]
+        fn tile<const WIDTH: usize>(&mut self, first: usize) {
+            let Self(out, count, pair) = self;
             let mut sums = [0.0; WIDTH];
-            for k in 0..count {
+            for k in 0..*count {
                 let (a, b) = pair(k);
-                let (a, b) = (&a[first..][..WIDTH], &b[first..][..WIDTH]);
+                let (a, b) = (tile::<WIDTH>(a, first), tile::<WIDTH>(b, first));
                 for lane in 0..WIDTH {
                     sums[lane] = a[lane].mul_add(b[lane], sums[lane]);
                 }
             }
-            *tile = sums;
-            first += WIDTH;
+            out[first..][..WIDTH].copy_from_slice(&sums);
         }
-        first
     }
-    vectorized(
-        #[inline(always)]
-        || {
-            // Eight vectors of sums, which leaves registers for the operands.
-            let done = if has_wide_vectors() {
-                tiles::<64>(out, 0, count, &pair)
-            } else {
-                tiles::<32>(out, 0, count, &pair)
-            };
-            let done = tiles::<8>(out, done, count, &pair);
-            tiles::<1>(out, done, count, &pair);
-        },
-    );
+
+    tiled(out.len(), Products(out, count, pair));
 }
 
 /// How many of the values pass `test`.
@@ -206,6 +292,23 @@ fn horner<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
 /// `eˣ` within 2 units in the last place, free of branches and calls so that loops vectorise.
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
+    let (fraction, power) = exp_parts(x.clamp(-746.0, 710.0));
+    // Two factors, so that the result can be subnormal or overflow.
+    let biased = power.wrapping_add(2 * 1023);
+    let half = biased >> 1;
+    fraction * f64::from_bits(half << 52) * f64::from_bits((biased - half) << 52)
+}
+
+/// [`exp`] of a number known to be within ±700.
+#[inline(always)]
+pub fn exp_normal(x: f64) -> f64 {
+    let (fraction, power) = exp_parts(x);
+    f64::from_bits(fraction.to_bits().wrapping_add(power << 52))
+}
+
+/// `eˣ` as a number near 1, and a power of 2 in two's complement.
+#[inline(always)]
+fn exp_parts(x: f64) -> (f64, u64) {
     const INVERSE_FACTORIALS: [f64; 14] = {
         let (mut terms, mut n) = ([1.0; 14], 1);
         while n < terms.len() {
@@ -214,16 +317,10 @@ pub fn exp(x: f64) -> f64 {
         }
         terms
     };
-    let x = x.clamp(-746.0, 710.0);
     let shifted = x.mul_add(LOG2_E, ROUNDER);
     let power = shifted - ROUNDER;
     let rest = power.mul_add(-LN_2_REST, power.mul_add(-LN_2, x));
-    // Two factors, so that the result can be subnormal or overflow.
-    let biased = shifted.to_bits().wrapping_sub(ROUNDER.to_bits() - 2 * 1023);
-    let half = biased >> 1;
-    horner(&INVERSE_FACTORIALS, rest)
-        * f64::from_bits(half << 52)
-        * f64::from_bits((biased - half) << 52)
+    (horner(&INVERSE_FACTORIALS, rest), shifted.to_bits().wrapping_sub(ROUNDER.to_bits()))
 }
 
 /// The natural logarithm within 2 units in the last place, built like [`exp`].

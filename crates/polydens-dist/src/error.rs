@@ -34,6 +34,9 @@ pub enum Error {
     /// A point is not a number.
     #[error("column {0} holds a NaN; leave the column out to integrate over it")]
     NotANumber(usize),
+    /// A CDF, quantile or summary was asked of labels.
+    #[error("column {0} holds labels, which have no order; ask for their probabilities")]
+    Unordered(usize),
     /// The parts of a mixture do not make a distribution.
     #[error("{0}")]
     Malformed(&'static str),

@@ -1,40 +1,41 @@
 //! A mixture of chains: the default estimator's distribution.
 //!
-//! Each column passes through a monotone [`Spline`]. A [`Link`] is one warped column given earlier
-//! ones, a [`Chain`] is a product of links, and a [`Mixture`] averages chains.
+//! Each number passes through a monotone [`Spline`]. A [`Link`] is one warped number given earlier
+//! columns, a [`LabelLink`] is one label given them, a [`Chain`] is a product of links, and a
+//! [`Mixture`] averages chains.
+//!
+//! A value on a [`Grid`] or on one of some [`Heaps`] stands for a cell. Its link gives the cell's
+//! probability, and later links read the midpoint of its warped edges, so that the joint
+//! probability is a closed form that draws follow exactly.
 
+mod buffer;
 mod chain;
+mod domain;
 mod integral;
+mod label_link;
 mod link;
 mod polynomial;
 mod query;
+mod rounding;
 mod spline;
+mod step;
+mod strand;
 mod student;
 
 use std::sync::Arc;
 
-pub use self::chain::{Chain, Scaling};
+pub use self::chain::Chain;
+pub use self::domain::{Domain, Grid, Heaps, Labels, Reading, Recording};
+pub use self::label_link::LabelLink;
 pub use self::link::{Link, Placed};
-pub use self::polynomial::{Factor, Polynomial, Term, tabulate_parent};
+pub use self::polynomial::{Factor, Polynomial, Term, tabulate_label, tabulate_parent};
 pub(crate) use self::query::Scratch;
 pub use self::query::{Conditional, Cumulative, Density, Sampler};
 pub use self::spline::Spline;
+pub use self::step::{Scaling, Step};
+use self::strand::{Pool, Seat, arrange};
 pub use self::student::Student;
 use crate::Error;
-
-/// What a column's values can be.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Domain {
-    /// Any value between two declared bounds, which may be infinite.
-    Range {
-        /// The least value.
-        low: f64,
-        /// The greatest value.
-        high: f64,
-    },
-    /// One value, which no chain needs a link for.
-    Constant(f64),
-}
 
 /// Chains that share their warps.
 #[derive(Clone, Debug, PartialEq)]
@@ -59,10 +60,13 @@ struct Parts {
     frames: Vec<Vec<Spline>>,
     members: Vec<Member>,
     response: Option<usize>,
+    seats: Vec<Seat>,
+    pools: Vec<Pool>,
 }
 
 impl Mixture {
-    /// Checks the parts. Each of the `frames` has one warp for each column.
+    /// Checks the parts. Each of the `frames` has one warp for each column; those of labels and
+    /// constants are never used, and may be [`Spline::identity`].
     ///
     /// # Errors
     ///
@@ -74,14 +78,8 @@ impl Mixture {
         members: Vec<Member>,
         response: Option<usize>,
     ) -> Result<Self, Error> {
-        let sound = |domain: &Domain| match *domain {
-            Domain::Range { low, high } => low < high,
-            Domain::Constant(value) => value.is_finite(),
-        };
-        Error::unless(
-            !domains.is_empty() && domains.iter().all(sound),
-            "each column needs a domain",
-        )?;
+        Error::unless(!domains.is_empty(), "a mixture needs a column")?;
+        domains.iter().try_for_each(Domain::check)?;
         frames
             .iter()
             .try_for_each(|frame| Error::unless_len("warps", domains.len(), frame.len()))?;
@@ -89,7 +87,7 @@ impl Mixture {
             response.is_none_or(|column| column < domains.len()),
             "the response must be a column",
         )?;
-        let varies = |&column: &usize| matches!(domains[column], Domain::Range { .. });
+        let varies = |&column: &usize| domains[column].varies();
         let varying: Vec<usize> = (0..domains.len()).filter(varies).collect();
 
         Error::unless(!members.is_empty(), "a mixture needs a member")?;
@@ -103,7 +101,7 @@ impl Mixture {
                 "a member needs a frame and a chain",
             )?;
             for chain in &member.chains {
-                let mut linked: Vec<usize> = chain.links().iter().map(|link| link.column).collect();
+                let mut linked: Vec<usize> = chain.steps().iter().map(Step::column).collect();
                 let ends_well =
                     response.filter(varies).is_none_or(|column| linked.last() == Some(&column));
                 linked.sort_unstable();
@@ -111,9 +109,14 @@ impl Mixture {
                     linked == varying && ends_well,
                     "a chain must link each varying column once, and a response last",
                 )?;
+                Error::unless(
+                    chain.steps().iter().all(|step| step.suits(&domains[step.column()])),
+                    "a link must be of its column's kind, with all of a label's classes",
+                )?;
             }
         }
-        Ok(Self(Arc::new(Parts { domains, frames, members, response })))
+        let (seats, pools) = arrange(&members, &domains, &frames, response.is_some());
+        Ok(Self(Arc::new(Parts { domains, frames, members, response, seats, pools })))
     }
 
     /// Each column's domain.
@@ -134,5 +137,11 @@ impl Mixture {
     /// The column that a conditional model is about.
     pub fn response(&self) -> Option<usize> {
         self.0.response
+    }
+
+    /// Refuses a label among `columns`, which a question needs to be ordered.
+    fn check_ordered(&self, columns: &[usize]) -> Result<(), Error> {
+        let label = columns.iter().find(|&&j| matches!(self.domains()[j], Domain::Labels(_)));
+        label.map_or(Ok(()), |&column| Err(Error::Unordered(column)))
     }
 }

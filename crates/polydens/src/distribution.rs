@@ -39,8 +39,8 @@ impl Distribution {
         match self {
             Self::Series(series) => series.axes()[column].finite_support(),
             Self::Mixture(mixture) => match mixture.domains()[column] {
-                Domain::Range { low, high } => (low.max(f64::MIN), high.min(f64::MAX)),
-                Domain::Constant(_) => (f64::MIN, f64::MAX),
+                Domain::Range { low, high, .. } => (low.max(f64::MIN), high.min(f64::MAX)),
+                Domain::Labels(_) | Domain::Constant(_) => (f64::MIN, f64::MAX),
             },
         }
     }

@@ -67,7 +67,7 @@ impl Info {
         let (series, mixture) = (model.series(), model.mixture());
         let column = |((j, name), quantiles): ((usize, &String), _)| ColumnInfo {
             name: name.clone(),
-            kind: match mixture.map(|mixture| mixture.domains()[j]) {
+            kind: match mixture.map(|mixture| &mixture.domains()[j]) {
                 Some(Domain::Constant(_)) => "constant",
                 _ => "continuous",
             },
@@ -84,11 +84,8 @@ impl Info {
         };
         let chains =
             mixture.iter().flat_map(|mixture| mixture.members()).flat_map(|member| &member.chains);
-        let links = chains.clone().flat_map(|chain| chain.links());
-        let link_terms = links
-            .clone()
-            .flat_map(|link| [&link.location, &link.log_scale, &link.series])
-            .map(|part| part.terms.len());
+        let links = chains.clone().flat_map(|chain| chain.steps());
+        let link_terms = links.clone().map(|link| link.terms());
         Self {
             form,
             terms: series.map_or_else(|| link_terms.sum(), |series| series.terms().len()),

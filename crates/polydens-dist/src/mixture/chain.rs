@@ -1,70 +1,46 @@
 //! A product of links, in some order of the columns.
 
-use polydens_basis::{Block, lanes};
+use polydens_basis::Block;
 
-use super::{Link, Placed, tabulate_parent};
+use super::{Step, tabulate_label, tabulate_parent};
 use crate::Error;
-
-/// How a chain standardises one warped column: `y = (z − centre)/spread`.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Scaling {
-    /// The `z` that becomes 0.
-    pub centre: f64,
-    /// The distance that becomes 1.
-    pub spread: f64,
-}
-
-impl Scaling {
-    /// The `y` of `z`.
-    #[inline(always)]
-    pub fn apply(self, z: f64) -> f64 {
-        (z - self.centre) * self.spread.recip()
-    }
-
-    /// The `z` of `y`.
-    #[inline(always)]
-    pub fn invert(self, y: f64) -> f64 {
-        y.mul_add(self.spread, self.centre)
-    }
-}
 
 /// A joint density of warped columns, as each one's link to those before it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
     weight: f64,
-    links: Vec<Link>,
-    scalings: Vec<Scaling>,
-    /// For each link, the highest degree of its column that a later link reads, if any does.
+    steps: Vec<Step>,
+    /// For each step, the highest degree of its column that a later one reads, if any does.
     degrees: Vec<Option<usize>>,
+    /// For each step, the columns that it reads.
+    parents: Vec<Vec<usize>>,
 }
 
 impl Chain {
-    /// A chain with a `weight` in its member, and one scaling for each link.
+    /// A chain with a `weight` in its member.
     ///
     /// # Errors
     ///
-    /// If a number is out of range, or a link reads a column that does not come before it.
-    pub fn new(weight: f64, links: Vec<Link>, scalings: Vec<Scaling>) -> Result<Self, Error> {
+    /// If a number is out of range, or a link reads a factor that no step before it has.
+    pub fn new(weight: f64, steps: Vec<Step>) -> Result<Self, Error> {
         Error::unless((1e-100..1e100).contains(&weight), "a chain's weight must be positive")?;
-        Error::unless_len("scalings", links.len(), scalings.len())?;
-        let sound = |scaling: &Scaling| {
-            scaling.centre.abs() < 1e15 && (1e-15..1e15).contains(&scaling.spread)
-        };
-        Error::unless(
-            scalings.iter().all(sound),
-            "a chain's scalings must be finite and positive",
-        )?;
-        let mut degrees = vec![None; links.len()];
-        for (step, link) in links.iter().enumerate() {
-            link.check()?;
-            for factor in link.factors() {
-                let parent = links[..step].iter().position(|parent| parent.column == factor.column);
+        let (mut degrees, mut parents) = (vec![None; steps.len()], Vec::new());
+        for (index, step) in steps.iter().enumerate() {
+            step.check()?;
+            for factor in step.factors() {
+                let parent = steps[..index].iter().position(|step| step.column() == factor.column);
                 let parent =
                     parent.ok_or(Error::Malformed("a link's parents must come before it"))?;
+                let offered = steps[parent].offers(factor.degree);
+                Error::unless(offered, "a factor's degree must be one that its parent has")?;
                 degrees[parent] = degrees[parent].max(Some(factor.degree));
             }
+            let mut columns: Vec<usize> = step.factors().map(|factor| factor.column).collect();
+            columns.sort_unstable();
+            columns.dedup();
+            parents.push(columns);
         }
-        Ok(Self { weight, links, scalings, degrees })
+        Ok(Self { weight, steps, degrees, parents })
     }
 
     /// Its share of its member, up to scale.
@@ -72,24 +48,33 @@ impl Chain {
         self.weight
     }
 
-    /// The links, in order.
-    pub fn links(&self) -> &[Link] {
-        &self.links
+    /// The steps, in order.
+    pub fn steps(&self) -> &[Step] {
+        &self.steps
     }
 
-    /// Each link's scaling.
-    pub fn scalings(&self) -> &[Scaling] {
-        &self.scalings
+    /// The columns that `step` reads.
+    pub(super) fn parents(&self, step: usize) -> &[usize] {
+        &self.parents[step]
     }
 
-    /// Makes the standardised `values` of link `step` known to the links after it.
-    pub fn record(&self, step: usize, values: &[f64], tables: &mut [Block], spare: &mut Block) {
-        if let Some(degree) = self.degrees[step] {
-            tabulate_parent(values, degree, &mut tables[self.links[step].column], spare);
-        }
+    /// Whether a later step reads `step`.
+    pub(super) fn is_read(&self, step: usize) -> bool {
+        self.degrees[step].is_some()
     }
 
-    /// Records one standardised `value` of link `step` for each of `rows` rows.
+    /// Makes the standardised `values` of `step` known to the steps after it.
+    pub(super) fn record(
+        &self,
+        step: usize,
+        values: &[f64],
+        tables: &mut [Block],
+        spare: &mut Block,
+    ) {
+        self.tabulate(step, values, &mut tables[self.steps[step].column()], spare);
+    }
+
+    /// Records one standardised `value` of `step` for each of `rows` rows.
     pub(super) fn record_repeated(
         &self,
         step: usize,
@@ -98,31 +83,18 @@ impl Chain {
         tables: &mut [Block],
         spare: &mut Block,
     ) {
-        if let Some(degree) = self.degrees[step] {
-            let table = &mut tables[self.links[step].column];
-            tabulate_parent(&[value], degree, spare, table);
+        if self.is_read(step) {
+            let table = &mut tables[self.steps[step].column()];
+            self.tabulate(step, &[value], spare, table);
             table.broadcast(rows, spare);
         }
     }
 
-    /// Adds link `step`'s log density at the `warped` values to `sums`, and records them.
-    ///
-    /// Its parents must be recorded already. `tables` has a block for each column.
-    pub fn observe(
-        &self,
-        step: usize,
-        warped: &[f64],
-        sums: &mut [f64],
-        tables: &mut [Block],
-        (placed, [values, spare]): (&mut Placed, &mut [Block; 2]),
-    ) {
-        let (link, scaling) = (&self.links[step], self.scalings[step]);
-        values.reshape(warped.len(), 1);
-        lanes::update(values.column_mut(0), warped, move |_, z| scaling.apply(z));
-        link.place(warped.len(), tables, placed);
-        link.add_log_pdf(placed, values.column(0), sums);
-        let log_spread = scaling.spread.ln();
-        lanes::map(sums, move |sum| sum - log_spread);
-        self.record(step, values.column(0), tables, spare);
+    fn tabulate(&self, step: usize, values: &[f64], table: &mut Block, spare: &mut Block) {
+        match (self.degrees[step], &self.steps[step]) {
+            (None, _) => {}
+            (Some(degree), Step::Number(..)) => tabulate_parent(values, degree, table, spare),
+            (Some(degree), Step::Label(_)) => tabulate_label(values, degree, table),
+        }
     }
 }

@@ -17,7 +17,7 @@ pub(super) use self::cloud::Cloud;
 pub(super) use self::lattice::kronecker_steps;
 pub(super) use self::route::{Role, Route};
 pub(super) use self::table::Table;
-pub(super) use self::walker::{Coordinates, Site, Walker};
+pub(super) use self::walker::{Coordinates, Readings, Site, Visit, Walker};
 
 /// The buffers that all clouds share.
 #[derive(Debug, Default)]
@@ -28,8 +28,9 @@ pub(super) struct Tools {
     spare: polydens_basis::Block,
 }
 
-/// `eˣ` for a share of a sum, kept clear of the subnormal numbers that slow a processor down.
+/// `eˣ` for a share of a sum, so `x` is at most about 0. It is kept clear of the subnormal
+/// numbers that slow a processor down.
 #[inline(always)]
 pub(super) fn share(log: f64) -> f64 {
-    polydens_basis::lanes::exp(if log > -300.0 { log } else { -300.0 })
+    polydens_basis::lanes::exp_normal(if log > -300.0 { log } else { -300.0 })
 }

@@ -2,12 +2,17 @@
 
 use std::sync::LazyLock;
 
-use polydens_basis::{Basis, Block, Reference, lanes};
+use polydens_basis::lanes::{self, Tiled};
+use polydens_basis::{Basis, Block, Reference};
 
 use super::Student;
+use crate::Error;
 
-/// One function of one parent: its value `z` at degree 0, and else Legendre's polynomial of a
-/// bounded `u(z)`, so that nothing but the linear part grows outside the data.
+/// One function of one parent.
+///
+/// Of a number it is the value `z` at degree 0, and else Legendre's polynomial of a bounded `u(z)`,
+/// so that nothing but the linear part grows outside the data. Of a label it is the indicator of
+/// class `degree`, which is not 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Factor {
     /// The parent.
@@ -17,8 +22,13 @@ pub struct Factor {
 }
 
 impl Factor {
-    /// The highest degree.
+    /// The highest degree of a number's factors.
     pub const MAX_DEGREE: usize = 10;
+
+    #[inline(always)]
+    fn tile<const WIDTH: usize>(self, tables: &[Block], first: usize) -> &[f64; WIDTH] {
+        lanes::tile(tables[self.column].column(self.degree), first)
+    }
 }
 
 /// A product of factors, which adds to one of a polynomial's outputs.
@@ -54,30 +64,54 @@ pub fn tabulate_parent(values: &[f64], degree: usize, table: &mut Block, spare: 
     table.column_mut(0).copy_from_slice(values);
 }
 
+/// Writes a label parent's indicators of the classes 1 to `degree`, from its `classes`.
+pub fn tabulate_label(classes: &[f64], degree: usize, table: &mut Block) {
+    table.reshape(classes.len(), degree + 1);
+    table.column_mut(0).copy_from_slice(classes);
+    for k in 1..=degree {
+        lanes::update(table.column_mut(k), classes, move |_, class| f64::from(class == k as f64));
+    }
+}
+
 impl Term {
     /// Adds `coefficient` times the term to each row's sum. `tables[j]` holds column `j`'s factors.
     pub fn add_to(&self, sums: &mut [f64], coefficient: f64, tables: &[Block]) {
-        let values = |factor: &Factor| tables[factor.column].column(factor.degree);
-        match self.factors.as_slice() {
-            [] => lanes::map(sums, move |sum| sum + coefficient),
-            [a] => lanes::update(sums, values(a), move |sum, a| a.mul_add(coefficient, sum)),
-            [a, b] => lanes::combine(sums, values(a), values(b), move |sum, a, b| {
-                (a * b).mul_add(coefficient, sum)
-            }),
-            factors => {
-                for (tile, sums) in sums.chunks_mut(Block::ROWS).enumerate() {
-                    let product = &mut [coefficient; Block::ROWS][..sums.len()];
-                    for factor in factors {
-                        lanes::update(
-                            product,
-                            &values(factor)[tile * Block::ROWS..],
-                            |product, a| product * a,
-                        );
-                    }
-                    lanes::update(sums, product, |sum, product| sum + product);
+        let terms = std::iter::once((self, coefficient));
+        lanes::tiled(sums.len(), Sum { terms, tables, sums });
+    }
+}
+
+/// Terms of one output, summed in registers.
+struct Sum<'a, T> {
+    terms: T,
+    tables: &'a [Block],
+    sums: &'a mut [f64],
+}
+
+impl<'a, T: Iterator<Item = (&'a Term, f64)> + Clone> Tiled for Sum<'a, T> {
+    #[inline(always)]
+    fn tile<const WIDTH: usize>(&mut self, first: usize) {
+        let mut sums = *lanes::tile::<WIDTH>(self.sums, first);
+        for (term, coefficient) in self.terms.clone() {
+            let Some((last, others)) = term.factors.split_last() else {
+                for sum in &mut sums {
+                    *sum += coefficient;
+                }
+                continue;
+            };
+            let mut product = [coefficient; WIDTH];
+            for factor in others {
+                let values = factor.tile::<WIDTH>(self.tables, first);
+                for lane in 0..WIDTH {
+                    product[lane] *= values[lane];
                 }
             }
+            let values = last.tile::<WIDTH>(self.tables, first);
+            for lane in 0..WIDTH {
+                sums[lane] = product[lane].mul_add(values[lane], sums[lane]);
+            }
         }
+        self.sums[first..][..WIDTH].copy_from_slice(&sums);
     }
 }
 
@@ -94,8 +128,38 @@ impl Polynomial {
 
     /// Adds output `k` to column `first + k` of `out`.
     pub fn add_to(&self, out: &mut Block, first: usize, tables: &[Block]) {
-        for (term, coefficient) in &self.terms {
-            term.add_to(out.column_mut(first + term.output), *coefficient, tables);
+        for run in self.terms.chunk_by(|a, b| a.0.output == b.0.output) {
+            add_terms(run, out.column_mut(first + run[0].0.output), tables);
         }
     }
+
+    /// Writes a polynomial of one output.
+    pub(super) fn write(&self, out: &mut [f64], tables: &[Block]) {
+        out.fill(0.0);
+        add_terms(&self.terms, out, tables);
+    }
+
+    /// The value of a polynomial of one output, if it reads no parent.
+    pub(super) fn constant(&self) -> Option<f64> {
+        self.terms.iter().map(|(term, value)| term.factors.is_empty().then_some(value)).sum()
+    }
+
+    /// Checks that no sum can overflow, with at most `unbounded` factors of degree 0 in a term.
+    pub(super) fn check(&self, outputs: usize, unbounded: usize) -> Result<(), Error> {
+        let sized = |(term, value): &(Term, f64)| value.abs() < 1e15 && term.factors.len() <= 32;
+        Error::unless(
+            self.outputs() <= outputs && self.terms.iter().all(sized),
+            "a link's terms must be in range",
+        )?;
+        let linear = |term: &Term| term.factors.iter().filter(|factor| factor.degree == 0).count();
+        Error::unless(
+            self.terms.iter().all(|(term, _)| linear(term) <= unbounded),
+            "only a location or log odds may have unbounded factors, and only one in a term",
+        )
+    }
+}
+
+fn add_terms(terms: &[(Term, f64)], sums: &mut [f64], tables: &[Block]) {
+    let terms = terms.iter().map(|(term, coefficient)| (term, *coefficient));
+    lanes::tiled(sums.len(), Sum { terms, tables, sums });
 }

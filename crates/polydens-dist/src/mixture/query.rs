@@ -4,6 +4,7 @@ mod blend;
 mod conditional;
 mod cumulative;
 mod density;
+mod discrete;
 mod evidence;
 mod profile;
 mod sampler;

@@ -38,13 +38,18 @@ impl Spline {
         Ok(Self { slopes: (0..inputs.len()).map(slope).collect(), inputs, outputs })
     }
 
+    /// The map that changes nothing.
+    pub fn identity() -> Self {
+        Self { inputs: vec![0.0, 1.0], outputs: vec![0.0, 1.0], slopes: vec![1.0; 2] }
+    }
+
     /// The knots' inputs and outputs.
     pub fn knots(&self) -> (&[f64], &[f64]) {
         (&self.inputs, &self.outputs)
     }
 
     /// The map at `x`, and its slope there.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, x: f64) -> (f64, f64) {
         let Self { inputs, outputs, slopes } = self;
         let above = inputs.partition_point(|&knot| knot < x);
@@ -85,7 +90,7 @@ impl Spline {
     }
 
     /// A piece's extent in input and output, and its end slopes in units of its secant.
-    #[inline]
+    #[inline(always)]
     fn piece(&self, k: usize) -> (f64, f64, f64, f64) {
         let (run, rise) =
             (self.inputs[k + 1] - self.inputs[k], self.outputs[k + 1] - self.outputs[k]);

@@ -1,10 +1,25 @@
 //! The reference of a link: Student's t with even degrees of freedom, whose CDF is a finite sum.
 
-use std::f64::consts::PI;
+mod interval;
+mod quantile;
 
-use polydens_basis::{Block, lanes};
+use polydens_basis::lanes::{self, Tiled};
 
+pub(super) use self::interval::Intervals;
 use crate::Error;
+
+/// Half of the most degrees of freedom, and so the most terms of a CDF.
+const MOST_TERMS: usize = 32;
+
+/// With `tan θ = r/√(ν − 1)`, `2G − 1` is `sin θ` times the first `ν/2` of these powers of `cos² θ`.
+const CENTRAL_TERMS: [f64; MOST_TERMS] = {
+    let (mut terms, mut j) = ([1.0; MOST_TERMS], 1);
+    while j < MOST_TERMS {
+        terms[j] = terms[j - 1] * (1.0 - 0.5 / j as f64);
+        j += 1;
+    }
+    terms
+};
 
 /// A t density, scaled by `√(1 − 1/ν)` so that changing `ν` barely moves the best scale.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,63 +56,32 @@ impl Student {
 
     /// Replaces each `r` by `2G(r) − 1`, where `G` is the CDF.
     pub fn to_unit(self, values: &mut [f64]) {
-        let spread = self.freedom as f64 - 1.0;
-        for values in values.chunks_mut(Block::ROWS) {
-            let [squares, sums] = &mut [[1.0; Block::ROWS]; 2];
-            let (squares, sums) = (&mut squares[..values.len()], &mut sums[..values.len()]);
-            lanes::map(values, move |r| {
-                let r = lanes::clamp(r, -1e100, 1e100);
-                r / r.mul_add(r, spread).sqrt()
-            });
-            lanes::update(squares, values, |_, sine| sine.mul_add(-sine, 1.0));
-            for j in (1..self.freedom / 2).rev() {
-                let ratio = 1.0 - 0.5 / j as f64;
-                lanes::update(sums, squares, move |sum, square| (sum * square).mul_add(ratio, 1.0));
-            }
-            lanes::update(values, sums, |sine, sum| lanes::clamp(sine * sum, -1.0, 1.0));
-        }
+        lanes::tiled(values.len(), ToUnit { freedom: self.freedom, values });
     }
+}
 
-    /// Undoes [`to_unit`](Self::to_unit), as far into the tails as a mass of 1e-12.
-    pub fn from_unit(self, values: &mut [f64]) {
-        let freedom = self.freedom as f64;
-        for values in values.chunks_mut(Block::ROWS) {
-            let [goals, reached] = &mut [[0.0; Block::ROWS]; 2];
-            let (goals, reached) = (&mut goals[..values.len()], &mut reached[..values.len()]);
-            lanes::update(goals, values, |_, v| lanes::clamp(v, 2e-12 - 1.0, 1.0 - 2e-12));
-            // Far out, and roughly near the middle too, 1 − v² falls like a power of 1 + r²/(ν − 1).
-            lanes::update(
-                values,
-                goals,
-                #[inline(always)]
-                move |_, v| {
-                    let log = -lanes::ln_normal((1.0 - v) * (1.0 + v));
-                    let log = log * (PI / 2.0 + 0.2 * log) / (1.0 + 0.1 * log);
-                    ((freedom - 1.0) * (lanes::exp(log / freedom) - 1.0))
-                        .max(0.0)
-                        .sqrt()
-                        .copysign(v)
-                },
-            );
-            // Newton's method on the log of the tail's mass, which is nearly straight.
-            for _ in 0..5 {
-                reached.copy_from_slice(values);
-                self.to_unit(reached);
-                lanes::combine(
-                    values,
-                    reached,
-                    goals,
-                    #[inline(always)]
-                    move |r, v, goal| {
-                        let tail = (1.0 - v.abs()).max(1e-15);
-                        let step = lanes::ln_normal(tail / (1.0 - goal.abs()))
-                            * tail
-                            * 0.5
-                            * lanes::exp(-self.log_pdf(r));
-                        (r.abs() + step).max(0.5 * r.abs()).copysign(goal)
-                    },
-                );
+struct ToUnit<'a> {
+    freedom: usize,
+    values: &'a mut [f64],
+}
+
+impl Tiled for ToUnit<'_> {
+    #[inline(always)]
+    fn tile<const WIDTH: usize>(&mut self, first: usize) {
+        let (values, spread) = (&mut self.values[first..][..WIDTH], self.freedom as f64 - 1.0);
+        let (mut squares, mut sums) = ([0.0; WIDTH], [0.0_f64; WIDTH]);
+        for lane in 0..WIDTH {
+            let r = lanes::clamp(values[lane], -1e100, 1e100);
+            let sine = r / r.mul_add(r, spread).sqrt();
+            (values[lane], squares[lane]) = (sine, sine.mul_add(-sine, 1.0));
+        }
+        for &term in CENTRAL_TERMS[..self.freedom / 2].iter().rev() {
+            for lane in 0..WIDTH {
+                sums[lane] = sums[lane].mul_add(squares[lane], term);
             }
+        }
+        for lane in 0..WIDTH {
+            values[lane] = lanes::clamp(values[lane] * sums[lane], -1.0, 1.0);
         }
     }
 }

@@ -2,12 +2,11 @@
 
 use polydens_dist::Workspace;
 use polydens_dist::mixture::{
-    Chain, Domain, Factor, Link, Member, Mixture, Polynomial, Scaling, Spline, Student, Term,
+    Chain, Domain, Factor, Link, Member, Mixture, Polynomial, Scaling, Spline, Step, Student, Term,
 };
 
 pub const INF: f64 = f64::INFINITY;
-pub const ANY: Domain = Domain::Range { low: -INF, high: INF };
-pub const UNIT: Scaling = Scaling { centre: 0.0, spread: 1.0 };
+pub const ANY: Domain = Domain::continuous(-INF, INF);
 
 /// An output, its factors as columns and degrees, and its coefficient.
 pub type Entry<'a> = (usize, &'a [(usize, usize)], f64);
@@ -33,7 +32,12 @@ pub fn link(column: usize, freedom: usize, scale: f64, location: &[Entry]) -> Li
 }
 
 pub fn straight() -> Spline {
-    Spline::new(vec![0.0, 1.0], vec![0.0, 1.0]).unwrap()
+    Spline::identity()
+}
+
+/// A chain of numbers with one scaling.
+pub fn chain(weight: f64, links: Vec<Link>, scaling: Scaling) -> Chain {
+    Chain::new(weight, links.into_iter().map(|link| Step::Number(link, scaling)).collect()).unwrap()
 }
 
 pub fn bent() -> Spline {
@@ -41,8 +45,8 @@ pub fn bent() -> Spline {
 }
 
 pub fn single(domains: Vec<Domain>, links: Vec<Link>) -> Mixture {
-    let (frame, scalings) = (vec![straight(); domains.len()], vec![UNIT; links.len()]);
-    let chains = vec![Chain::new(1.0, links, scalings).unwrap()];
+    let frame = vec![straight(); domains.len()];
+    let chains = vec![chain(1.0, links, Scaling::IDENTITY)];
     Mixture::new(domains, vec![frame], vec![Member { weight: 1.0, frame: 0, chains }], None)
         .unwrap()
 }
@@ -70,9 +74,7 @@ pub fn varied(response: Option<usize>) -> Mixture {
     if response.is_some() {
         loose.swap(1, 2);
     }
-    let chain = |weight, links, centre, spread| {
-        Chain::new(weight, links, vec![Scaling { centre, spread }; 3]).unwrap()
-    };
+    let chain = |weight, links, centre, spread| chain(weight, links, Scaling { centre, spread });
     let members = vec![
         Member {
             weight: 2.0,

@@ -1,10 +1,10 @@
 //! Bounds, constant columns, wild values and bad arguments.
 
-use polydens_dist::mixture::{Chain, Domain, Link, Member, Mixture, Scaling};
+use polydens_dist::mixture::{Domain, Link, Member, Mixture, Scaling};
 use polydens_dist::{Error, Summary, Workspace};
 
 use crate::cases::{
-    ANY, INF, assert_near, bent, brute, cdf, link, log_pdf, repeated, single, slices, varied,
+    ANY, INF, assert_near, bent, brute, cdf, chain, link, log_pdf, repeated, single, slices, varied,
 };
 use crate::draws::draw;
 
@@ -29,8 +29,8 @@ fn positive() -> Mixture {
     let scaling = Scaling { centre: 0.37, spread: 0.71 };
     let cut = |link| Link { ends: (scaling.apply(bent().at(0.0).0), INF), ..link };
     let links = vec![cut(link(0, 16, 1.0, &[])), cut(link(1, 8, 0.4, &[(0, &[(0, 0)], 0.8)]))];
-    let chains = vec![Chain::new(1.0, links, vec![scaling; 2]).unwrap()];
-    let domains = vec![Domain::Range { low: -INF, high: 50.0 }, ANY];
+    let chains = vec![chain(1.0, links, scaling)];
+    let domains = vec![Domain::continuous(-INF, 50.0), ANY];
     Mixture::new(
         domains,
         vec![vec![bent(); 2]],

@@ -1,8 +1,10 @@
 //! Hand-built mixtures of chains, checked against brute-force quadrature of their joint density.
 
 mod cases;
+mod cells;
 mod densities;
 mod draws;
 mod edges;
+mod mixed;
 mod one_column;
 mod parts;

@@ -28,14 +28,14 @@ type Knots = Vec<(f64, f64)>;
 impl Warping {
     pub const ALL: [Self; 3] = [Self::Straight, Self::Bent, Self::Scores];
 
-    pub fn fit(self, values: &[f64], weights: &[f64], domain: Domain) -> Result<Spline, Error> {
+    pub fn fit(self, values: &[f64], weights: &[f64], domain: &Domain) -> Result<Spline, Error> {
         let mut sorted: Vec<(f64, f64)> =
             values.iter().copied().zip(weights.iter().copied()).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let range = (sorted[0].0, sorted[sorted.len() - 1].0);
         let (first, last) =
             (sorted[sorted.len() / 100].0, sorted[sorted.len() - 1 - sorted.len() / 100].0);
-        let at_bound = matches!(domain, Domain::Range { low, high } if range.0 - low < first - range.0 || high - range.1 < range.1 - last);
+        let at_bound = matches!(domain, Domain::Range { low, high, .. } if range.0 - low < first - range.0 || high - range.1 < range.1 - last);
         let curved = match self {
             _ if range.0 == range.1 => None,
             Self::Straight => None,

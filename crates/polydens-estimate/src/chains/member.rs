@@ -1,7 +1,7 @@
 //! Fitting one member: a split of the warped rows, and a chain for each part.
 
 use polydens_basis::lanes;
-use polydens_dist::mixture::{Chain, Member, Placed, Scaling, Spline};
+use polydens_dist::mixture::{Chain, Member, Placed, Scaling, Spline, Step};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -29,7 +29,7 @@ pub(super) struct Frame {
 impl Frame {
     pub fn new(sample: &Sample, warping: Warping) -> Result<Self, Error> {
         let fit = |(j, values): (usize, &Vec<f64>)| {
-            warping.fit(values, &sample.weights, sample.domains[j]).or(Err(Error::Unwarpable(j)))
+            warping.fit(values, &sample.weights, &sample.domains[j]).or(Err(Error::Unwarpable(j)))
         };
         let warps =
             sample.columns.par_iter().enumerate().map(fit).collect::<Result<Vec<_>, _>>()?;
@@ -65,16 +65,16 @@ impl Frame {
         let own_weights: Vec<f64> = rows.iter().map(|&row| shares[row] * weights[row]).collect();
         let mut parents =
             Parents::new(rows.len(), self.columns.len(), order.len().saturating_sub(1));
-        let (mut links, mut scalings) = (Vec::new(), Vec::new());
+        let mut links = Vec::new();
         for &column in order {
             let (scaling, values, ends) = self.standardise(column, &rows, &own_weights);
-            links.push(fit_link(column, &parents, &values, &own_weights, ends)?);
-            scalings.push(scaling);
+            let link = fit_link(column, &parents, &values, &own_weights, ends)?;
+            links.push(Step::Number(link, scaling));
             if links.len() < order.len() {
                 parents.push(column, &values);
             }
         }
-        Ok(Chain::new(lanes::dot(shares, weights), links, scalings)?)
+        Ok(Chain::new(lanes::dot(shares, weights), links)?)
     }
 }
 

@@ -47,7 +47,7 @@ impl Sample {
             if least == most {
                 sample.domains.push(Domain::Constant(least));
             } else {
-                sample.domains.push(Domain::Range { low, high });
+                sample.domains.push(Domain::continuous(low, high));
                 sample.varying.push(j);
             }
         }

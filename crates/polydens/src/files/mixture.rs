@@ -1,14 +1,14 @@
 //! A mixture of chains, as the model format stores it.
 
-use polydens_dist::mixture as dist;
+use polydens_dist::{Error, mixture as dist};
 use serde::{Deserialize, Serialize};
 
 use super::Damage;
 
 /// Two ends, with `null` for an infinite one.
 type Ends = (Option<f64>, Option<f64>);
-/// Each term's output, its factors as `[column, degree]`, and its coefficient.
-type Polynomial = Vec<(usize, Vec<(usize, usize)>, f64)>;
+/// Each term as `[output, column, degree, column, degree, …]`, with its coefficient.
+type Polynomial = Vec<(Vec<usize>, f64)>;
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -20,9 +20,12 @@ pub(super) struct Mixture {
 }
 
 #[derive(Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[serde(rename_all = "snake_case", deny_unknown_fields)]
 enum Domain {
     Range(Ends),
+    Grid { bounds: Ends, origin: i64, step: u64, denominator: u64 },
+    Heaps { bounds: Ends, values: Vec<f64>, radius: f64 },
+    Labels { shares: Vec<f64>, unseen: f64 },
     Constant(f64),
 }
 
@@ -48,18 +51,15 @@ struct Chain {
     links: Vec<Link>,
 }
 
+/// Links are most of a file, so their fields go by position.
 #[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Link {
-    column: usize,
-    centre: f64,
-    spread: f64,
-    location: Polynomial,
-    log_scale: Polynomial,
-    log_scale_limits: (f64, f64),
-    freedom: usize,
-    series: Polynomial,
-    ends: Ends,
+#[serde(rename_all = "snake_case")]
+enum Link {
+    /// The column; its centre and spread; the degrees of freedom; the location, the log-scale and
+    /// the series; the log-scale's limits; and the ends.
+    Number(usize, (f64, f64), usize, [Polynomial; 3], (f64, f64), Ends),
+    /// The column, its number of classes, and their log odds.
+    Label(usize, usize, Polynomial),
 }
 
 fn write_ends((low, high): (f64, f64)) -> Ends {
@@ -71,17 +71,13 @@ fn read_ends((low, high): Ends) -> (f64, f64) {
 }
 
 pub(super) fn write(mixture: &dist::Mixture) -> Mixture {
-    let domain = |domain: &dist::Domain| match *domain {
-        dist::Domain::Range { low, high } => Domain::Range(write_ends((low, high))),
-        dist::Domain::Constant(value) => Domain::Constant(value),
-    };
     let warp = |spline: &dist::Spline| Warp {
         inputs: spline.knots().0.to_vec(),
         outputs: spline.knots().1.to_vec(),
     };
     let chain = |chain: &dist::Chain| Chain {
         weight: chain.weight(),
-        links: chain.links().iter().zip(chain.scalings()).map(write_link).collect(),
+        links: chain.steps().iter().map(write_link).collect(),
     };
     let member = |member: &dist::Member| Member {
         weight: member.weight,
@@ -89,51 +85,65 @@ pub(super) fn write(mixture: &dist::Mixture) -> Mixture {
         chains: member.chains.iter().map(chain).collect(),
     };
     Mixture {
-        domains: mixture.domains().iter().map(domain).collect(),
+        domains: mixture.domains().iter().map(write_domain).collect(),
         response: mixture.response(),
         frames: mixture.frames().iter().map(|frame| frame.iter().map(warp).collect()).collect(),
         members: mixture.members().iter().map(member).collect(),
     }
 }
 
-fn write_link((link, scaling): (&dist::Link, &dist::Scaling)) -> Link {
-    let term = |(term, value): &(dist::Term, f64)| {
-        (
-            term.output,
-            term.factors.iter().map(|factor| (factor.column, factor.degree)).collect(),
-            *value,
-        )
-    };
-    let polynomial = |polynomial: &dist::Polynomial| polynomial.terms.iter().map(term).collect();
-    Link {
-        column: link.column,
-        centre: scaling.centre,
-        spread: scaling.spread,
-        location: polynomial(&link.location),
-        log_scale: polynomial(&link.log_scale),
-        log_scale_limits: link.log_scale_limits,
-        freedom: link.student.freedom(),
-        series: polynomial(&link.series),
-        ends: write_ends(link.ends),
+fn write_domain(domain: &dist::Domain) -> Domain {
+    let bounds = write_ends(domain.bounds());
+    match domain {
+        dist::Domain::Range { recording, .. } => match recording {
+            dist::Recording::Continuous => Domain::Range(bounds),
+            dist::Recording::Grid(grid) => {
+                let (origin, step, denominator) = grid.parts();
+                Domain::Grid { bounds, origin, step, denominator }
+            }
+            dist::Recording::Heaps(heaps) => {
+                Domain::Heaps { bounds, values: heaps.values().to_vec(), radius: heaps.radius() }
+            }
+        },
+        dist::Domain::Labels(labels) => {
+            Domain::Labels { shares: labels.shares().to_vec(), unseen: labels.unseen() }
+        }
+        dist::Domain::Constant(value) => Domain::Constant(*value),
     }
+}
+
+fn write_link(step: &dist::Step) -> Link {
+    match step {
+        dist::Step::Number(link, scaling) => Link::Number(
+            link.column,
+            (scaling.centre, scaling.spread),
+            link.student.freedom(),
+            [&link.location, &link.log_scale, &link.series].map(write_polynomial),
+            link.log_scale_limits,
+            write_ends(link.ends),
+        ),
+        dist::Step::Label(link) => {
+            Link::Label(link.column, link.classes, write_polynomial(&link.log_odds))
+        }
+    }
+}
+
+fn write_polynomial(polynomial: &dist::Polynomial) -> Polynomial {
+    let term = |(term, value): &(dist::Term, f64)| {
+        let factors = term.factors.iter().flat_map(|factor| [factor.column, factor.degree]);
+        (std::iter::once(term.output).chain(factors).collect(), *value)
+    };
+    polynomial.terms.iter().map(term).collect()
 }
 
 pub(super) fn read(
     Mixture { domains, response, frames, members }: Mixture,
 ) -> Result<dist::Mixture, Damage> {
-    let domain = |domain| match domain {
-        Domain::Range(ends) => {
-            let (low, high) = read_ends(ends);
-            dist::Domain::Range { low, high }
-        }
-        Domain::Constant(value) => dist::Domain::Constant(value),
-    };
     let frame = |warps: Vec<Warp>| {
         warps.into_iter().map(|warp| dist::Spline::new(warp.inputs, warp.outputs)).collect()
     };
     let chain = |Chain { weight, links }| {
-        let (links, scalings) = links.into_iter().map(read_link).collect::<Result<_, _>>()?;
-        dist::Chain::new(weight, links, scalings)
+        dist::Chain::new(weight, links.into_iter().map(read_link).collect::<Result<_, _>>()?)
     };
     let member = |Member { weight, frame, chains }| {
         chains.into_iter().map(chain).collect::<Result<_, _>>().map(|chains| dist::Member {
@@ -143,28 +153,61 @@ pub(super) fn read(
         })
     };
     Ok(dist::Mixture::new(
-        domains.into_iter().map(domain).collect(),
+        domains.into_iter().map(read_domain).collect::<Result<_, _>>()?,
         frames.into_iter().map(frame).collect::<Result<_, _>>()?,
         members.into_iter().map(member).collect::<Result<_, _>>()?,
         response,
     )?)
 }
 
-fn read_link(link: Link) -> Result<(dist::Link, dist::Scaling), polydens_dist::Error> {
-    let factor = |(column, degree)| dist::Factor { column, degree };
-    let term = |(output, factors, value): (usize, Vec<_>, f64)| {
-        (dist::Term { output, factors: factors.into_iter().map(factor).collect() }, value)
+fn read_domain(domain: Domain) -> Result<dist::Domain, Error> {
+    let (bounds, recording) = match domain {
+        Domain::Range(bounds) => (bounds, dist::Recording::Continuous),
+        Domain::Grid { bounds, origin, step, denominator } => {
+            (bounds, dist::Recording::Grid(dist::Grid::new(origin, step, denominator)?))
+        }
+        Domain::Heaps { bounds, values, radius } => {
+            (bounds, dist::Recording::Heaps(dist::Heaps::new(values, radius)?))
+        }
+        Domain::Labels { shares, unseen } => {
+            return dist::Labels::new(shares, unseen).map(dist::Domain::Labels);
+        }
+        Domain::Constant(value) => return Ok(dist::Domain::Constant(value)),
     };
-    let polynomial =
-        |terms: Polynomial| dist::Polynomial { terms: terms.into_iter().map(term).collect() };
-    let read = dist::Link {
-        column: link.column,
-        location: polynomial(link.location),
-        log_scale: polynomial(link.log_scale),
-        log_scale_limits: link.log_scale_limits,
-        student: dist::Student::new(link.freedom)?,
-        series: polynomial(link.series),
-        ends: read_ends(link.ends),
+    let (low, high) = read_ends(bounds);
+    Ok(dist::Domain::Range { low, high, recording })
+}
+
+fn read_link(link: Link) -> Result<dist::Step, Error> {
+    Ok(match link {
+        Link::Number(column, (centre, spread), freedom, polynomials, log_scale_limits, ends) => {
+            let [location, log_scale, series] = polynomials.map(read_polynomial);
+            let link = dist::Link {
+                column,
+                location: location?,
+                log_scale: log_scale?,
+                log_scale_limits,
+                student: dist::Student::new(freedom)?,
+                series: series?,
+                ends: read_ends(ends),
+            };
+            dist::Step::Number(link, dist::Scaling { centre, spread })
+        }
+        Link::Label(column, classes, log_odds) => {
+            let log_odds = read_polynomial(log_odds)?;
+            dist::Step::Label(dist::LabelLink { column, classes, log_odds })
+        }
+    })
+}
+
+fn read_polynomial(terms: Polynomial) -> Result<dist::Polynomial, Error> {
+    let term = |(key, value): (Vec<usize>, f64)| {
+        let split = key.split_first().map(|(&output, factors)| (output, factors.as_chunks()));
+        let Some((output, (pairs, []))) = split else {
+            return Err(Error::Malformed("a term needs an output, then columns with degrees"));
+        };
+        let factors = pairs.iter().map(|&[column, degree]| dist::Factor { column, degree });
+        Ok((dist::Term { output, factors: factors.collect() }, value))
     };
-    Ok((read, dist::Scaling { centre: link.centre, spread: link.spread }))
+    Ok(dist::Polynomial { terms: terms.into_iter().map(term).collect::<Result<_, _>>()? })
 }

@@ -5,7 +5,7 @@ use polydens_basis::{Block, lanes};
 use super::lattice::{SIZES, Tails};
 use super::proposal::Proposal;
 use super::tangent::Start;
-use super::{Coordinates, Site, Tools, share};
+use super::{Coordinates, Route, Site, Tools, Visit, share};
 
 /// The prior can miss a sharp peak altogether, so a chain with even this share is climbed.
 const WORTH_A_CLIMB: f64 = 1e-8;
@@ -61,7 +61,7 @@ impl Cloud {
         self.add_batch(site, tools);
     }
 
-    /// The log of the integral.
+    /// The log of the integral, per standardised unit of each dependent link.
     pub fn log_mass(&self) -> f64 {
         self.log_mass
     }
@@ -78,7 +78,7 @@ impl Cloud {
         let affordable =
             SIZES.get(self.len).is_some_and(|size| size * site.route.walk.len() <= MOST_WORK);
         let wanted = match self.len {
-            1 => share.ln() + self.headroom(site) > WORTH_A_CLIMB.ln(),
+            1 => share.ln() + self.headroom() > WORTH_A_CLIMB.ln(),
             _ => {
                 affordable && (share > grain * self.total || unresolved && share > WORTH_RESOLVING)
             }
@@ -116,8 +116,8 @@ impl Cloud {
     /// How far the log of the prior's estimate may fall short.
     ///
     /// A misfit that costs a light-tailed link dearly may cost a heavy-tailed parent only its log.
-    fn headroom(&self, site: Site) -> f64 {
-        let misfit = (-self.log_mass - site.log_spreads()).max(0.0);
+    fn headroom(&self) -> f64 {
+        let misfit = (-self.log_mass).max(0.0);
         (misfit - 6.0 * misfit.ln_1p()).max(0.0)
     }
 
@@ -150,7 +150,7 @@ impl Cloud {
             site,
             (points, Coordinates::Residuals),
             spare.column_mut(0),
-            |step, _, _, drawn| {
+            |Visit { step, values: drawn, .. }| {
                 if Some(step) == site.route.watched {
                     values.column_mut(WATCHED).copy_from_slice(drawn);
                 }
@@ -220,7 +220,7 @@ impl Cloud {
     /// Replaces uniform numbers, one for each hidden link, by the residuals of a draw.
     ///
     /// The draw is the point that `pick` selects by weight, moved a little so that none repeats.
-    pub fn resample(&self, pick: f64, uniforms: &mut [f64]) {
+    pub fn resample(&self, route: &Route, pick: f64, uniforms: &mut [f64]) {
         let (batches, goal) = (&self.batches[..self.len], pick * self.total);
         let narrowest = batches
             .iter()
@@ -228,6 +228,7 @@ impl Cloud {
             .max_by(|a, b| a.concentration().total_cmp(&b.concentration()));
         uniforms.iter_mut().for_each(|u| *u = JITTER * (*u - 0.5));
         narrowest.inspect(|proposal| proposal.stretch(uniforms));
+        route.labels.iter().for_each(|&label| uniforms[label] = 0.0);
         for Batch { points, values, .. } in batches {
             let index = values.column(RUNNING).partition_point(|&running| running < goal);
             if index < points.rows() {

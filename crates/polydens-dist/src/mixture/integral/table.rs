@@ -4,16 +4,23 @@ use std::sync::OnceLock;
 
 use polydens_basis::lanes;
 
+use crate::mixture::Step;
+
 const NODES: usize = 161;
 /// The table reaches this many of the chain's spreads from its centre.
 const REACH: f64 = 1e4;
+/// A cell is averaged over in panels of at most this half width, and this many of them.
+const PANEL: f64 = 0.05;
+const MOST_PANELS: usize = 100;
 
-/// A smooth function of a standardised column, interpolated between nodes even in `asinh`.
+/// A smooth function of a standardised number, interpolated between nodes even in `asinh`; or a
+/// function of a label's class, with a node for each.
 ///
 /// The nodes are fixed, and each is computed when first needed: a few rows pay for a few nodes,
 /// and no answer depends on which were asked before.
 #[derive(Debug)]
 pub struct Table {
+    is_label: bool,
     range: (f64, f64),
     start: f64,
     step: f64,
@@ -21,16 +28,38 @@ pub struct Table {
 }
 
 impl Table {
-    /// A table for a link with these `ends`, where the density jumps.
-    pub fn new(ends: (f64, f64)) -> Self {
+    /// A table for a step, which stops at its link's ends, where the density jumps.
+    pub fn new(step: &Step) -> Self {
+        let is_label = step.label().is_some();
+        let ends = step.number().map_or((-REACH, REACH), |link| link.ends);
         let range = (ends.0.max(-REACH), ends.1.min(REACH));
         let start = squeeze(range.0);
         let step = (squeeze(range.1) - start) / (NODES - 1) as f64;
-        Self { range, start, step, nodes: vec![OnceLock::new(); NODES] }
+        Self { is_label, range, start, step, nodes: vec![OnceLock::new(); NODES] }
+    }
+
+    /// The `function` of a cell's middle and radius, which is the log of a mean density.
+    pub fn over(&self, middle: f64, radius: f64, mut function: impl FnMut(f64, f64) -> f64) -> f64 {
+        let panels = (radius / PANEL).ceil() as usize;
+        if self.is_label {
+            return *self.nodes[(middle + 1.0) as usize].get_or_init(|| function(middle, 0.0));
+        } else if panels > MOST_PANELS {
+            return function(middle, radius);
+        }
+        let mut at = |value: f64| self.at(value, |node| function(node, 0.0));
+        let central = at(middle);
+        if radius < 0.1 * PANEL {
+            return central;
+        }
+        // Gauss's rule of two nodes on each panel.
+        let (half, offset) = (radius / panels as f64, 3f64.sqrt().recip());
+        let places = (0..panels).flat_map(|k| [-offset, offset].map(|t| (2 * k + 1) as f64 + t));
+        let heights = places.map(|t| (at(middle - radius + t * half) - central).min(600.0).exp());
+        central + (heights.sum::<f64>() / (2 * panels) as f64).max(f64::MIN_POSITIVE).ln()
     }
 
     /// The `function` at `value`.
-    pub fn at(&self, value: f64, mut function: impl FnMut(f64) -> f64) -> f64 {
+    fn at(&self, value: f64, mut function: impl FnMut(f64) -> f64) -> f64 {
         let (low, high) = self.range;
         if !(low <= value && value <= high && self.step > 0.0) {
             return function(value);

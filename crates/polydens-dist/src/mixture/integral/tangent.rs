@@ -100,14 +100,14 @@ impl Tangent {
         stencil.reshape(last + 1, last);
         for (j, &r) in centre.iter().enumerate() {
             stencil.column_mut(j).fill(r);
-            stencil.column_mut(j)[j] += NUDGE;
+            // A label has no slope, only jumps.
+            stencil.column_mut(j)[j] += if site.route.labels.contains(&j) { 0.0 } else { NUDGE };
         }
         logs.resize(last + 1, 0.0);
         lines.clear();
-        walker.walk(site, (stencil, Coordinates::Residuals), logs, |_, role, placed, values| {
-            if role == Role::Dependent {
-                let residual =
-                    |i: usize| (values[i] - placed.locations()[i]) * placed.inverse_scales()[i];
+        walker.walk(site, (stencil, Coordinates::Smooth), logs, |visit| {
+            if visit.role == Role::Dependent {
+                let residual = |i: usize| visit.placed.misfit(i, visit.values[i], visit.radius);
                 let start = lines.len();
                 lines.extend((0..last).map(|j| held((residual(j) - residual(last)) / NUDGE)));
                 lines.push(held(residual(last)) - dot(&lines[start..], centre));

@@ -7,6 +7,7 @@ use polydens_basis::{Block, lanes};
 use super::evidence::{Evidence, Rows, log_sum};
 use crate::inversion::Brackets;
 use crate::mixture::integral::share;
+use crate::mixture::rounding::Rounding;
 use crate::mixture::{Link, Placed, Scaling, Spline};
 
 /// A chain with less than this share of a row does not bound its quantiles.
@@ -33,9 +34,10 @@ pub struct Subject<'a> {
 impl<'a> Subject<'a> {
     /// Chain `k`'s link of the column, its scaling and its warp.
     pub fn link(self, k: usize) -> (&'a Link, Scaling, &'a Spline) {
-        let (chain, step) = (self.given.chain(k), self.steps[k]);
-        let frame = &self.given.mixture.frames()[self.given.parts[k].frame];
-        (&chain.links()[step], chain.scalings()[step], &frame[self.column])
+        let (strand, step) = (self.given.strand(k), self.steps[k]);
+        let link = strand.chain.steps()[step].number().expect("labels are refused when planning");
+        let Rounding { scaling, warp, .. } = strand.rounding(step);
+        (link, scaling, warp)
     }
 
     /// Writes `values` of the column in each frame, and the logs of the warps' slopes.
@@ -60,7 +62,8 @@ impl Blend {
     ) {
         let (given, len) = (subject.given, span.len());
         self.placed.resize_with(self.placed.len().max(given.parts.len()), Placed::default);
-        given.load(points, span, rows);
+        given.load(points, span, &mut rows.warped);
+        given.start(rows);
         for k in 0..given.parts.len() {
             given.score(k, rows);
             subject.link(k).0.place(len, &rows.tools.walker.tables, &mut self.placed[k]);

@@ -6,18 +6,23 @@ use polydens_basis::{Block, lanes};
 
 use super::Scratch;
 use super::blend::Subject;
+use super::discrete::summarise;
 use super::evidence::Evidence;
 use super::profile::Profile;
+use super::support::Support;
 use crate::mixture::integral::Route;
-use crate::mixture::{Chain, Domain, Mixture};
+use crate::mixture::{Chain, Domain, Mixture, Recording};
 use crate::workspace::blocks;
 use crate::{Error, Summary, Workspace, checks};
 
-/// The distribution of one column given others.
+/// The distribution of one numeric column given others.
+///
+/// Quantiles, medians and modes are values that can be recorded, and the CDF at a value includes
+/// its whole cell.
 #[derive(Debug)]
 pub struct Conditional {
     column: usize,
-    support: (f64, f64),
+    support: Support,
     given: Evidence,
     /// The column's link in each chain.
     steps: Vec<usize>,
@@ -34,22 +39,26 @@ impl Mixture {
     ///
     /// # Errors
     ///
-    /// If a column is out of range or named twice.
+    /// If a column is out of range or named twice, or `column` holds labels.
     pub fn conditional(&self, column: usize, given: &[usize]) -> Result<Conditional, Error> {
         checks::distinct(self.domains().len(), &[column], given)?;
-        let route = |chain: &Chain| Route::new(chain, given, &[column]);
-        let line = |chain: &Chain| Some(route(chain)).filter(|route| route.hidden.len() == 1);
-        let evidence = Evidence::new(self, given, |chain| match line(chain) {
-            Some(line) if line.dependent.is_empty() => Route::new(chain, given, &[]),
-            _ => route(chain),
+        self.check_ordered(&[column])?;
+        let evidence = Evidence::new(self, given, |chain: &Chain| {
+            let close = |route: Route| {
+                let is_last = route.hidden.len() == 1 && !route.has_dependents();
+                if is_last { route.redirect(chain, given, &[]) } else { route }
+            };
+            Route::cases(chain, given, &[column]).into_iter().map(close).collect()
         });
-        let chains = || (0..evidence.parts.len()).map(|k| evidence.chain(k));
-        let steps = chains().filter_map(|chain| route(chain).watched).collect();
-        let lines = chains().map(line).collect();
+        let route =
+            |k: usize| evidence.parts[k].route.redirect(evidence.strand(k).chain, given, &[column]);
+        let routes: Vec<Route> = (0..evidence.parts.len()).map(route).collect();
+        let steps = routes.iter().filter_map(|route| route.watched).collect();
+        let is_line = |route: &Route| route.hidden.len() == 1;
+        let lines = routes.into_iter().map(|route| Some(route).filter(is_line)).collect();
 
-        let is_constant = |&column: &usize| matches!(self.domains()[column], Domain::Constant(_));
-        let closed =
-            !is_constant(&column) && evidence.parts.iter().all(|part| part.route.is_closed());
+        let is_constant = |&column: &usize| !self.domains()[column].varies();
+        let closed = !is_constant(&column) && evidence.is_closed();
         let support = self.support(column);
         let mut plan =
             Conditional { column, support, given: evidence, steps, lines, closed, shared: None };
@@ -76,7 +85,9 @@ impl Conditional {
     ) -> Result<(), Error> {
         let (len, width) = (checks::quantile_rows(probabilities, out.len())?, probabilities.len());
         self.check(points, len)?;
-        let mut write = |row: usize, k: usize, x: f64| out[row * width + k] = self.hold(x);
+        let mut write = |row: usize, k: usize, x: f64| {
+            out[row * width + k] = self.support.record(self.domain(), x)
+        };
         if self.closed {
             let Scratch { rows, blend, .. } = &mut workspace.mixture;
             for span in blocks(len, Block::ROWS) {
@@ -115,7 +126,7 @@ impl Conditional {
         self.check(points, out.len())?;
         self.for_each_profile(points, out.len(), &mut workspace.mixture, |run, profile| {
             if let [first, rest @ ..] = &mut out[run] {
-                profile.summarise(mass, first);
+                summarise(profile, self.domain(), &self.support, mass, first);
                 rest.iter_mut().for_each(|summary| summary.clone_from(first));
             }
         });
@@ -124,20 +135,24 @@ impl Conditional {
 
     /// Writes each row's mass at or below its value of the column. The points are checked already.
     pub(super) fn cdf(&self, points: &[&[f64]], out: &mut [f64], scratch: &mut Scratch) {
-        let (values, (low, high)) = (points[self.column], self.support);
+        let (values, domain) = (points[self.column], self.domain());
         if self.closed {
             for span in blocks(out.len(), Block::ROWS) {
                 scratch.blend.load(self.subject(), points, span.clone(), &mut scratch.rows);
-                scratch.blend.cdf(self.subject(), &values[span.clone()], &mut out[span], None);
+                let edges = &mut [0.0; Block::ROWS][..span.len()];
+                lanes::update(edges, &values[span.clone()], |_, x| domain.cell(x).1);
+                scratch.blend.cdf(self.subject(), edges, &mut out[span], None);
             }
         } else {
             self.for_each_profile(points, out.len(), scratch, |run, profile| {
-                run.for_each(|row| out[row] = profile.cdf(values[row]));
+                run.for_each(|row| out[row] = profile.cdf(domain.cell(values[row]).1));
             });
         }
+        let (least, most) = self.support.values;
         lanes::update(out, values, move |mass, x| {
-            let mass = if x < low { 0.0 } else { mass.min(1.0) };
-            if x >= high { 1.0 } else { mass }
+            let value = if x < domain.bounds().0 { x } else { domain.snap(x) };
+            let mass = if value < least { 0.0 } else { mass.min(1.0) };
+            if value >= most { 1.0 } else { mass }
         });
     }
 
@@ -145,8 +160,16 @@ impl Conditional {
         checks::points(self.given.mixture.domains().len(), points, &self.given.observed, rows)
     }
 
-    fn hold(&self, x: f64) -> f64 {
-        x.max(self.support.0).min(self.support.1)
+    fn domain(&self) -> &Domain {
+        &self.given.mixture.domains()[self.column]
+    }
+
+    /// Starts a `profile` of the numbers behind the column's values.
+    fn begin(&self, profile: &mut Profile) {
+        profile.begin(self.support.numbers);
+        if let Domain::Range { recording: Recording::Heaps(heaps), .. } = self.domain() {
+            heaps.values().iter().for_each(|&heap| profile.pin(self.domain().cell(heap)));
+        }
     }
 
     fn subject(&self) -> Subject<'_> {
@@ -165,7 +188,7 @@ impl Conditional {
             return visit(0..len, shared);
         }
         self.given.for_each_run(points, 0..len, rows, |run, row, rows| {
-            profile.begin(self.support);
+            self.begin(profile);
             section.trace(self.subject(), &self.lines, row, rows, profile);
             visit(run, profile);
         });
@@ -176,7 +199,8 @@ impl Conditional {
         let mixture = &self.given.mixture;
         let (density, mut scratch) = (mixture.density(&[self.column], &[])?, Scratch::default());
         let mut profile = Profile::default();
-        profile.begin(self.support);
+        self.begin(&mut profile);
+        scratch.rows.warped.unrounded = true;
         for k in 0..self.steps.len() {
             let (_, scaling, warp) = self.subject().link(k);
             profile.seed(|y| warp.invert(scaling.invert(y)));

@@ -48,15 +48,16 @@ impl Mixture {
     ///
     /// # Errors
     ///
-    /// If a column is out of range or named twice.
+    /// If a column is out of range or named twice, or one of `of` holds labels.
     pub fn cumulative(&self, of: &[usize], given: &[usize]) -> Result<Cumulative, Error> {
         let columns = self.domains().len();
         let read = checks::distinct(columns, of, given)?;
+        self.check_ordered(of)?;
         let (mut varying, mut steps) = (Vec::new(), Vec::new());
         for &column in of {
             match self.domains()[column] {
-                Domain::Range { .. } => varying.push(column),
                 Domain::Constant(value) => steps.push((column, value)),
+                _ => varying.push(column),
             }
         }
         let method = match varying[..] {
@@ -144,7 +145,8 @@ impl Orthant {
         for span in blocks(count, Block::ROWS) {
             let inside = &mut [1.0; Block::ROWS][..span.len()];
             for &column in &self.of {
-                let limit = points[column][row];
+                let (x, domain) = (points[column][row], &self.sampler.mixture().domains()[column]);
+                let limit = if x < domain.bounds().0 { x } else { domain.snap(x) };
                 lanes::update(inside, &drawn[column][span.clone()], move |inside, x| {
                     if x <= limit { inside } else { 0.0 }
                 });

@@ -5,8 +5,9 @@ use std::ops::Range;
 use polydens_basis::{Block, lanes};
 
 use super::warped::Warped;
-use crate::mixture::integral::{Cloud, Route, Site, Table, Tools, share};
-use crate::mixture::{Chain, Domain, Mixture};
+use crate::mixture::integral::{Cloud, Readings, Route, Site, Table, Tools, share};
+use crate::mixture::strand::{Pool, Strand};
+use crate::mixture::{Chain, Mixture};
 
 /// No point of an integral carries more than this much of an answer.
 const GRAIN: f64 = 1e-3;
@@ -22,25 +23,16 @@ pub struct Evidence {
     pub pools: Vec<Pool>,
 }
 
-/// One chain, and the plan for it.
+/// One chain in one case of its hidden labels, and the plan for it.
 #[derive(Debug)]
 pub struct Part {
-    member: usize,
-    chain: usize,
+    strand: usize,
     pub frame: usize,
-    /// The log of its share of its pool.
+    /// The log of its share of its pool, over the spreads that standardise the observed columns.
     pub log_weight: f64,
     pub route: Route,
     /// The lone observed link, and its integral.
     table: Option<(usize, Table)>,
-}
-
-/// Chains that are conditioned together: all of them, or with a response one member's.
-#[derive(Debug)]
-pub struct Pool {
-    /// Its share of every answer.
-    pub weight: f64,
-    pub parts: Range<usize>,
 }
 
 /// A block of rows, and what is known of each chain at one of them.
@@ -54,7 +46,7 @@ pub struct Rows {
     /// Each chain's share of the answer for the row.
     pub shares: Vec<f64>,
     /// A one-row block at a table's node.
-    node: Block,
+    node: Readings,
 }
 
 impl Part {
@@ -64,77 +56,92 @@ impl Part {
 }
 
 impl Evidence {
-    pub fn new(mixture: &Mixture, observed: &[usize], route: impl Fn(&Chain) -> Route) -> Self {
-        let (members, apart) = (mixture.members(), mixture.response().is_some());
-        let total: f64 = members.iter().map(|member| member.weight).sum();
+    /// Plans each chain's cases by `routes`.
+    pub fn new(
+        mixture: &Mixture,
+        observed: &[usize],
+        routes: impl Fn(&Chain) -> Vec<Route>,
+    ) -> Self {
         let (mut parts, mut pools) = (Vec::new(), Vec::new());
-        for (index, member) in members.iter().enumerate() {
-            let (start, weight) = (parts.len(), member.weight / total);
-            let log_scale = if apart { 0.0 } else { weight.ln() }
-                - member.chains.iter().map(Chain::weight).sum::<f64>().ln();
-            parts.extend(member.chains.iter().enumerate().map(|(position, chain)| Part {
-                member: index,
-                chain: position,
-                frame: member.frame,
-                log_weight: chain.weight().ln() + log_scale,
-                route: route(chain),
-                table: None,
-            }));
-            pools.push(Pool { weight, parts: start..parts.len() });
-        }
-        if !apart {
-            pools = vec![Pool { weight: 1.0, parts: 0..parts.len() }];
+        for pool in mixture.pools() {
+            let start = parts.len();
+            for strand in pool.parts.clone() {
+                let Strand { chain, frame, log_weight, .. } = mixture.strand(strand);
+                let seen = chain.steps().iter().filter(|step| observed.contains(&step.column()));
+                let log_weight =
+                    seen.fold(log_weight, |log, step| log - step.scaling().spread.ln());
+                let part = |route| Part { strand, frame, log_weight, route, table: None };
+                parts.extend(routes(chain).into_iter().map(part));
+            }
+            pools.push(Pool { weight: pool.weight, parts: start..parts.len() });
         }
         Self { mixture: mixture.clone(), observed: observed.to_vec(), parts, pools }
     }
 
     /// For densities alone: with one varying column observed, tables take the clouds' place.
     pub fn tabulated(mixture: &Mixture, observed: &[usize]) -> Self {
-        let mut evidence = Self::new(mixture, observed, |chain| Route::new(chain, observed, &[]));
-        let varies = |&&column: &&usize| matches!(mixture.domains()[column], Domain::Range { .. });
-        if observed.iter().filter(varies).count() == 1 {
-            for k in 0..evidence.parts.len() {
-                let links = evidence.chain(k).links();
-                let lone = evidence.parts[k].route.walk.last();
-                evidence.parts[k].table =
-                    lone.map(|&(step, _)| (step, Table::new(links[step].ends)));
+        let mut evidence = Self::new(mixture, observed, |chain| Route::cases(chain, observed, &[]));
+        if observed.iter().filter(|&&column| mixture.domains()[column].varies()).count() == 1 {
+            for part in evidence.parts.iter_mut().filter(|part| !part.route.is_closed()) {
+                let steps = mixture.strand(part.strand).chain.steps();
+                let lone = steps.iter().position(|step| observed.contains(&step.column()));
+                part.table = lone.map(|step| (step, Table::new(&steps[step])));
             }
         }
         evidence
     }
 
-    pub fn chain(&self, k: usize) -> &Chain {
-        let part = &self.parts[k];
-        &self.mixture.members()[part.member].chains[part.chain]
+    /// Part `k`'s chain.
+    pub fn strand(&self, k: usize) -> Strand<'_> {
+        self.mixture.strand(self.parts[k].strand)
     }
 
-    /// Chain `k`'s integrand at one row.
+    /// Whether no part has anything left to integrate.
+    pub fn is_closed(&self) -> bool {
+        self.parts.iter().all(|part| part.route.is_closed())
+    }
+
+    /// Whether some chain is summed over hidden labels.
+    pub fn has_cases(&self) -> bool {
+        self.parts.iter().any(|part| !part.route.assumed.is_empty())
+    }
+
+    /// Part `k`'s integrand at one row.
     pub fn site<'a>(&'a self, k: usize, warped: &'a Warped, row: usize) -> Site<'a> {
         let Part { route, frame, .. } = &self.parts[k];
-        Site { chain: self.chain(k), route, warped: &warped.values[*frame], row }
+        Site { strand: self.strand(k), route, readings: &warped.readings[*frame], row }
     }
 
-    /// Starts a block with these `indices` of the `points`, and each chain's weight and slopes.
+    /// Starts a block with these `indices` of the `points`.
     pub fn load(
         &self,
         points: &[impl AsRef<[f64]>],
         indices: impl ExactSizeIterator<Item = usize> + Clone,
-        Rows { warped, logs, .. }: &mut Rows,
+        warped: &mut Warped,
     ) {
         warped.begin(&self.mixture, indices.len());
-        logs.reshape(indices.len(), self.parts.len());
         warped.add(&self.mixture, points, &self.observed, indices);
+    }
+
+    /// Starts each part's logs from its weight and its frame's stretches.
+    pub fn start(&self, Rows { warped, logs, .. }: &mut Rows) {
+        logs.reshape(warped.log_stretches.rows(), self.parts.len());
         for (k, &Part { frame, log_weight, .. }) in self.parts.iter().enumerate() {
-            lanes::update(logs.column_mut(k), warped.log_slopes.column(frame), move |_, slope| {
-                slope + log_weight
-            });
+            let stretches = warped.log_stretches.column(frame);
+            lanes::update(logs.column_mut(k), stretches, move |_, stretch| stretch + log_weight);
         }
     }
 
-    /// Adds chain `k`'s closed-form links to its logs, and leaves them recorded.
+    /// Adds part `k`'s closed-form links to its logs, and leaves them recorded.
     pub fn score(&self, k: usize, Rows { warped, tools, logs, .. }: &mut Rows) {
-        let Site { chain, route, warped, .. } = self.site(k, warped, 0);
-        tools.walker.score(chain, route, warped, logs.column_mut(k));
+        tools.walker.score(self.site(k, warped, 0), logs.column_mut(k));
+    }
+
+    /// Writes every part's logs for the loaded block.
+    pub fn evaluate(&self, rows: &mut Rows) {
+        self.start(rows);
+        (0..self.parts.len()).for_each(|k| self.score(k, rows));
+        self.integrate_block(rows);
     }
 
     /// Adds every row's integrals to the logs.
@@ -148,13 +155,17 @@ impl Evidence {
     fn look_up(&self, k: usize, Rows { warped, tools, clouds, logs, node, .. }: &mut Rows) {
         let Some((step, table)) = &self.parts[k].table else { return };
         let site = self.site(k, warped, 0);
-        let (column, scaling) = (site.chain.links()[*step].column, site.chain.scalings()[*step]);
+        let step = &site.strand.chain.steps()[*step];
+        let (column, scaling) = (step.column(), step.scaling());
         clouds.resize_with(clouds.len().max(1), Cloud::default);
-        node.reshape(1, site.warped.columns());
-        for (log, &z) in logs.column_mut(k).iter_mut().zip(site.warped.column(column)) {
-            *log += table.at(scaling.apply(z), |value| {
-                node.column_mut(column)[0] = scaling.invert(value);
-                let (site, cloud) = (Site { warped: node, ..site }, &mut clouds[0]);
+        node.reshape(1, site.readings.middles.columns());
+        node.has_cells[column] = true;
+        for (row, log) in logs.column_mut(k).iter_mut().enumerate() {
+            let (middle, radius) = site.readings.standard(step, row);
+            *log += table.over(middle, radius, |middle, radius| {
+                node.middles.column_mut(column)[0] = scaling.invert(middle);
+                node.radii.column_mut(column)[0] = radius * scaling.spread;
+                let (site, cloud) = (Site { readings: node, ..site }, &mut clouds[0]);
                 cloud.begin(site, tools);
                 while cloud.refine(site, tools, 1.0, TABLE_GRAIN) {}
                 cloud.log_mass()
@@ -205,7 +216,8 @@ impl Evidence {
                 starts[len] =
                     (start + 1..span.end).find(|&row| !same(start, row)).unwrap_or(span.end);
             }
-            self.load(points, starts[..len].iter().copied(), rows);
+            self.load(points, starts[..len].iter().copied(), &mut rows.warped);
+            self.start(rows);
             (0..self.parts.len()).for_each(|k| self.score(k, rows));
             for row in 0..len {
                 self.integrate(row, rows);
@@ -217,7 +229,7 @@ impl Evidence {
 }
 
 /// Replaces logs by shares that sum to 1.
-fn normalise(logs: &mut [f64]) {
+pub fn normalise(logs: &mut [f64]) {
     let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
     lanes::map(
         logs,

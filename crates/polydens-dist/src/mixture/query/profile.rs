@@ -35,6 +35,8 @@ pub struct Profile {
     support: (f64, f64),
     /// Places to look at, each with the distance within which another will do.
     seeds: Vec<(f64, f64)>,
+    /// The width of the narrowest heap.
+    finest: f64,
     nodes: Vec<Node>,
     spare: Vec<Node>,
     halved: Vec<usize>,
@@ -47,6 +49,7 @@ impl Profile {
     pub fn begin(&mut self, support: (f64, f64)) {
         self.support = (support.0.clamp(-FARTHEST, FARTHEST), support.1.clamp(-FARTHEST, FARTHEST));
         self.seeds.clear();
+        self.finest = f64::INFINITY;
     }
 
     /// Notes a part of the density, which `place` maps from a standard one.
@@ -54,6 +57,13 @@ impl Profile {
         let places = SEEDS.map(|r| place(r).clamp(self.support.0, self.support.1));
         self.seeds.push((places[0], places[1] - places[0]));
         self.seeds.extend(places.windows(2).map(|pair| (pair[1], 0.5 * (pair[1] - pair[0]))));
+    }
+
+    /// Notes a heap's `cell`, where the density is a spike too narrow to come upon.
+    pub fn pin(&mut self, (low, high): (f64, f64)) {
+        let places = [0.0, 0.1, 0.5, 0.9, 1.0].map(|t| (low + t * (high - low)).min(high));
+        self.seeds.extend(places.map(|x| (x.clamp(self.support.0, self.support.1), 0.0)));
+        self.finest = self.finest.min(high - low);
     }
 
     /// Traces `log_pdf`, which need not be normalised, and is asked for a block of values at a time.
@@ -83,14 +93,14 @@ impl Profile {
     }
 
     fn lay_grid(&mut self) {
-        let Self { seeds, places, support: (low, high), .. } = self;
+        let Self { seeds, places, support: (low, high), finest, .. } = self;
         seeds.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         seeds.dedup_by(|next, kept| next.0 - kept.0 <= next.1);
         let (first, last) = seeds.first().zip(seeds.last()).map_or((0.0, 0.0), |(a, b)| (a.0, b.0));
         let width = (0.125 * (last - first)).max(f64::EPSILON * first.abs()).max(f64::MIN_POSITIVE);
         let reaches = (0..=DOUBLINGS).map(|doubling| width * 2f64.powi(doubling));
         // Just inside the support, so that rounding cannot take a node past a link's end.
-        let margin = 1e-9 * width.min(*high - *low);
+        let margin = (1e-9 * width.min(*high - *low)).min(1e-3 * *finest);
         places.clear();
         places.extend(reaches.clone().rev().map(|reach| first - reach));
         places.extend(seeds.iter().map(|seed| seed.0));

@@ -8,8 +8,10 @@ use rand::{Rng, RngExt};
 
 use super::Scratch;
 use super::evidence::{Evidence, Rows};
+use super::support::Support;
 use crate::mixture::integral::{Role, Route, Walker};
-use crate::mixture::{Domain, Mixture};
+use crate::mixture::rounding::Rounding;
+use crate::mixture::{Domain, LabelLink, Mixture, Step};
 use crate::workspace::blocks;
 use crate::{Error, Workspace, checks};
 
@@ -21,7 +23,7 @@ const SORTED_ROWS: usize = 1 << 14;
 pub struct Sampler {
     of: Vec<usize>,
     /// The support of each column that is drawn.
-    supports: Vec<Option<(f64, f64)>>,
+    supports: Vec<Option<Support>>,
     given: Evidence,
     /// For each chain, the links that a draw passes.
     walks: Vec<Vec<(usize, Source)>>,
@@ -33,6 +35,8 @@ pub struct Sampler {
 #[derive(Clone, Copy, Debug)]
 enum Source {
     Given,
+    /// It is a hidden label, which has this class in the case that was picked.
+    Assumed(f64),
     /// A given column depends on it, so it is this coordinate of a cloud's point.
     Tied(usize),
     /// It is drawn from its link, by this uniform number.
@@ -57,9 +61,10 @@ impl Mixture {
     pub fn sampler(&self, of: &[usize], given: &[usize]) -> Result<Sampler, Error> {
         let columns = self.domains().len();
         checks::distinct(columns, of, given)?;
-        let evidence = Evidence::new(self, given, |chain| Route::new(chain, given, &[]));
+        let evidence = Evidence::new(self, given, |chain| Route::cases(chain, given, &[]));
         let walk = |k: usize| {
-            let (tied, mut free) = (&evidence.parts[k].route.walk, 0);
+            let (route, chain) = (&evidence.parts[k].route, evidence.strand(k).chain);
+            let (tied, mut free) = (&route.walk, 0);
             let source =
                 |(step, role): (usize, Role)| match (role, tied.iter().find(|link| link.0 == step))
                 {
@@ -68,9 +73,12 @@ impl Mixture {
                         free += 1;
                         (step, Source::Free(free))
                     }
-                    _ => (step, Source::Given),
+                    _ => {
+                        let class = route.assumption(chain.steps()[step].column());
+                        (step, class.map_or(Source::Given, Source::Assumed))
+                    }
                 };
-            Route::new(evidence.chain(k), given, of).walk.into_iter().map(source).collect()
+            route.redirect(chain, given, of).walk.into_iter().map(source).collect()
         };
         Ok(Sampler {
             of: of.to_vec(),
@@ -104,7 +112,12 @@ impl Sampler {
         Ok(())
     }
 
+    pub(super) fn mixture(&self) -> &Mixture {
+        &self.given.mixture
+    }
+
     /// Draws by `uniform(row, dimension)`. Dimension 0 picks the chain; none exceeds the columns.
+    /// Labels that share a class take dimension 0 again, which must then give a fresh number.
     pub(super) fn draw(
         &self,
         uniform: &mut impl FnMut(usize, usize) -> f64,
@@ -159,7 +172,11 @@ impl Sampler {
                         *u = uniform(row, columns.len() - j);
                     }
                     let before = k.checked_sub(1).map_or(0.0, |k| shares[k]);
-                    clouds[k].resample((goal - before) / (shares[k] - before), tied);
+                    clouds[k].resample(
+                        &self.given.parts[k].route,
+                        (goal - before) / (shares[k] - before),
+                        tied,
+                    );
                 }
             }
         });
@@ -179,41 +196,62 @@ impl Sampler {
         columns: &mut [impl AsRef<[f64]> + AsMut<[f64]>],
         walker: &mut Walker,
     ) {
-        let (mixture, chain) = (&self.given.mixture, self.given.chain(k));
-        let values = &mut [0.0; Block::ROWS][..group.len()];
-        walker.reserve(columns.len());
-        for &(step, source) in &self.walks[k] {
-            let (link, scaling) = (&chain.links()[step], chain.scalings()[step]);
-            let warp = &mixture.frames()[self.given.parts[k].frame][link.column];
-            let (domain, column) = (mixture.domains()[link.column], columns[link.column].as_mut());
-            for (value, &row) in values.iter_mut().zip(group) {
+        let (strand, route) = (self.given.strand(k), &self.given.parts[k].route);
+        walker.begin(group.len(), columns.len());
+        for &(index, source) in &self.walks[k] {
+            let step = &strand.chain.steps()[index];
+            let rounding @ Rounding { domain, warp, scaling } = strand.rounding(index);
+            let column = columns[step.column()].as_mut();
+            for (value, &row) in walker.values.iter_mut().zip(group) {
                 *value = match source {
-                    Source::Given => scaling.apply(warp.at(domain.hold(column[row])).0),
-                    Source::Tied(index) => residuals[self.slot(row) + index],
+                    Source::Given => scaling.apply(domain.read(warp, column[row]).middle),
+                    Source::Assumed(class) => class,
+                    Source::Tied(variable) => residuals[self.slot(row) + variable],
                     Source::Free(dimension) => uniform(row, dimension),
                 };
             }
-            if !matches!(source, Source::Given) {
-                link.place(group.len(), &walker.tables, &mut walker.placed);
+            let is_drawn = matches!(source, Source::Tied(_) | Source::Free(_));
+            if is_drawn {
+                walker.place(step);
             }
-            match source {
-                Source::Given => {}
-                Source::Free(_) => link.invert(&mut walker.placed, values),
-                Source::Tied(_) => {
-                    walker.placed.restore(values);
+            match (source, step) {
+                (Source::Given | Source::Assumed(_), _) => {}
+                (Source::Free(_), Step::Number(link, _)) => {
+                    link.invert(&mut walker.placed, &mut walker.values);
+                }
+                (Source::Free(_), Step::Label(_)) => {
+                    LabelLink::invert(&walker.probabilities, &mut walker.values);
+                }
+                (Source::Tied(_), Step::Number(link, _)) => {
+                    walker.placed.restore(&mut walker.values);
                     // A point that was moved past an end is reflected, lest draws pile up there.
                     let (low, high) = link.ends;
-                    lanes::map(values, move |y| {
+                    lanes::map(&mut walker.values, move |y| {
                         lanes::clamp(2.0 * lanes::clamp(y, low, high) - y, low, high)
                     });
                 }
-            }
-            walker.record(chain, step, values);
-            if let Some((low, high)) = self.supports[link.column] {
-                for (&value, &row) in values.iter().zip(group) {
-                    column[row] = warp.invert(scaling.invert(value)).max(low).min(high);
+                (Source::Tied(variable), Step::Label(_)) => {
+                    walker.choose_classes(route, variable, None);
                 }
             }
+            let drawn = walker.values.iter_mut().zip(group);
+            match (&self.supports[step.column()], domain) {
+                (Some(_), Domain::Labels(labels)) => drawn.for_each(|(class, &row)| {
+                    column[row] = labels.draw(*class, || uniform(row, 0))
+                }),
+                (Some(support), _) => {
+                    let is_read = domain.has_cells() && strand.chain.is_read(index);
+                    for (value, &row) in drawn {
+                        column[row] = support.record(domain, rounding.restore(*value));
+                        if is_read {
+                            *value = rounding.middle(domain.cell(column[row]));
+                        }
+                    }
+                }
+                (None, _) if is_drawn && domain.has_cells() => rounding.apply(&mut walker.values),
+                (None, _) => {}
+            }
+            walker.record(strand.chain, index);
         }
     }
 }

@@ -6,7 +6,7 @@ use super::blend::Subject;
 use super::evidence::{Rows, log_sum};
 use super::profile::Profile;
 use super::sketch::{Easel, Sketch};
-use crate::mixture::integral::{Coordinates, Route, Site};
+use crate::mixture::integral::{Coordinates, Route, Site, Visit};
 
 /// Chains with less than this share are left out.
 const NEGLIGIBLE: f64 = 1e-7;
@@ -54,7 +54,7 @@ impl Section {
                         Site { route, ..site },
                         origin,
                         &mut [0.0],
-                        |_, _, placed, _| {
+                        |Visit { placed, .. }| {
                             (sketch.centre, sketch.spread) =
                                 (placed.locations()[0], placed.inverse_scales()[0].recip());
                         },
@@ -96,7 +96,7 @@ impl Section {
                     Site { route, ..site },
                     (standard, Coordinates::Values),
                     logs,
-                    |_, _, _, _| (),
+                    |_| (),
                 );
                 log_scale -= if site.route.is_closed() { 0.0 } else { rows.clouds[k].log_mass() };
             } else {

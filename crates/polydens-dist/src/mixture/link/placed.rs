@@ -1,0 +1,164 @@
+//! A link with the parents of a block of rows put in.
+
+use polydens_basis::{Block, lanes};
+
+use super::Link;
+use super::series::Series;
+use crate::curves::Curves;
+use crate::mixture::buffer::Buffer;
+use crate::mixture::student::Intervals;
+
+/// The location stays within this many scales of the ends, so that their mass does not underflow.
+const MOST_OVERHANG: f64 = 3.0;
+
+/// A link with the parents of a block of rows put in.
+#[derive(Debug, Default)]
+pub struct Placed {
+    pub(super) locations: Buffer,
+    pub(super) log_scales: Buffer,
+    pub(super) inverse_scales: Buffer,
+    /// If the link is cut: `2G − 1` at its lower end, and the mass between its ends.
+    pub(super) starts: Buffer,
+    pub(super) masses: Buffer,
+    pub(super) series: Series,
+    pub(super) intervals: Intervals,
+    pub(super) curves: Curves,
+    /// Whether the curves are those of these rows.
+    pub(super) has_curves: bool,
+}
+
+impl Link {
+    /// Puts in the parents of `rows` rows; `tables[j]` holds column `j`'s factors.
+    pub fn place(&self, rows: usize, tables: &[Block], placed: &mut Placed) {
+        self.place_reference(rows, tables, placed);
+        placed.series.place(&self.series, rows, tables);
+    }
+
+    /// Puts the parents in the link's reference alone.
+    pub(in crate::mixture) fn place_reference(
+        &self,
+        rows: usize,
+        tables: &[Block],
+        placed: &mut Placed,
+    ) {
+        self.location.write(placed.locations.resize(rows), tables);
+        if let Some(log) = self.log_scale.constant() {
+            let log = lanes::clamp(log, self.log_scale_limits.0, self.log_scale_limits.1);
+            placed.log_scales.resize(rows).fill(log);
+            placed.inverse_scales.resize(rows).fill((-log).exp());
+        } else {
+            self.log_scale.write(placed.log_scales.resize(rows), tables);
+            self.invert_scales(placed);
+        }
+        self.settle(placed);
+    }
+
+    /// Places the link's reference alone, at given locations and log-scales, as a fitter must.
+    pub fn place_at(&self, locations: &[f64], log_scales: &[f64], placed: &mut Placed) {
+        placed.locations.resize(locations.len()).copy_from_slice(locations);
+        placed.log_scales.resize(locations.len()).copy_from_slice(log_scales);
+        self.invert_scales(placed);
+        self.settle(placed);
+    }
+
+    fn invert_scales(&self, Placed { log_scales, inverse_scales, .. }: &mut Placed) {
+        let (least, most) = self.log_scale_limits;
+        lanes::zip(
+            [inverse_scales.resize(log_scales.len()), log_scales],
+            [],
+            #[inline(always)]
+            move |[_, log], []| {
+                let log = lanes::clamp(log, least, most);
+                [lanes::exp_normal(-log), log]
+            },
+        );
+    }
+
+    /// Cuts the reference at the ends, and leaves it with no series.
+    fn settle(&self, placed: &mut Placed) {
+        let Placed { locations, inverse_scales, starts, masses, series, has_curves, .. } = placed;
+        *has_curves = false;
+        series.clear();
+        if !self.is_cut() {
+            masses.resize(locations.len());
+            return;
+        }
+        let (low, high) = self.ends;
+        lanes::update(locations, inverse_scales, move |location, inverse| {
+            let overhang = MOST_OVERHANG / inverse;
+            lanes::clamp(location, low - overhang, high + overhang)
+        });
+        for (units, end) in [(&mut *starts, low), (masses, high)] {
+            let units = units.resize(locations.len());
+            if end.is_finite() {
+                lanes::combine(units, locations, inverse_scales, move |_, location, inverse| {
+                    (end - location) * inverse
+                });
+                self.student.to_unit(units);
+            } else {
+                units.fill(end.signum());
+            }
+        }
+        lanes::update(masses, starts, |end, start| (0.5 * (end - start)).max(1e-100));
+    }
+
+    /// Writes each row's `v`.
+    pub fn to_unit(&self, placed: &Placed, values: &[f64], out: &mut [f64]) {
+        lanes::zip(
+            [out],
+            [values, &placed.locations, &placed.inverse_scales],
+            |_, [value, location, inverse]| [residual(value, location, inverse)],
+        );
+        self.student.to_unit(out);
+        if self.is_cut() {
+            lanes::combine(out, &placed.starts, &placed.masses, between_ends);
+        }
+    }
+}
+
+impl Placed {
+    /// Each row's location.
+    pub fn locations(&self) -> &[f64] {
+        &self.locations
+    }
+
+    /// The inverse of each row's scale.
+    pub fn inverse_scales(&self) -> &[f64] {
+        &self.inverse_scales
+    }
+
+    /// The log of each row's scale.
+    pub fn log_scales(&self) -> &[f64] {
+        &self.log_scales
+    }
+
+    /// Each row's mass of the reference between the ends, if the link has a finite one.
+    pub fn masses(&self) -> &[f64] {
+        &self.masses
+    }
+
+    /// Replaces each row's residual by its value.
+    pub(in crate::mixture) fn restore(&self, values: &mut [f64]) {
+        lanes::combine(values, &self.locations, &self.inverse_scales, |r, location, inverse| {
+            lanes::clamp(location + r / inverse, -1e120, 1e120)
+        });
+    }
+
+    /// How far a row's cell is from the location, in the spread of the reference and the cell.
+    pub(in crate::mixture) fn misfit(&self, row: usize, middle: f64, radius: f64) -> f64 {
+        let inverse = self.inverse_scales[row];
+        let r = (middle - self.locations[row]) * inverse;
+        if radius == 0.0 { r } else { r / (1.0 + (radius * inverse).powi(2) / 3.0).sqrt() }
+    }
+}
+
+#[inline(always)]
+pub(super) fn residual(value: f64, location: f64, inverse_scale: f64) -> f64 {
+    lanes::clamp((value - location) * inverse_scale, -1e150, 1e150)
+}
+
+/// Stretches the part of `2G − 1` that lies between a link's ends over \[−1, 1\].
+#[inline(always)]
+pub(super) fn between_ends(unit: f64, start: f64, mass: f64) -> f64 {
+    lanes::clamp((unit - start) / mass - 1.0, -1.0, 1.0)
+}
