@@ -1,16 +1,24 @@
 //! The default estimator: a mixture of chains, whose shapes are chosen on held-out rows.
 
+mod chain;
 mod effort;
 mod frame;
+mod gaps;
+mod grid;
+mod label_link;
+mod layout;
 mod link;
 mod measure;
 mod member;
+mod observed;
+mod ordering;
 mod panel;
 mod parents;
 mod partition;
 mod parts;
 mod pilots;
 mod sample;
+mod scores;
 mod scoring;
 mod search;
 mod series;
@@ -33,6 +41,16 @@ use self::member::Recipe;
 use self::sample::Sample;
 use self::warps::Warping;
 use crate::{Error, Support, Survey};
+
+pub(crate) fn env(name: &str, default: f64) -> f64 {
+    static V: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
+        std::env::vars()
+            .filter(|v| v.0.len() == 2)
+            .filter_map(|v| Some((v.0, v.1.parse().ok()?)))
+            .collect()
+    });
+    V.iter().find(|v| v.0 == name).map_or(default, |v| v.1)
+}
 
 /// What to fit to a survey's sample.
 #[derive(Clone, Copy, Debug)]
@@ -71,8 +89,8 @@ impl MixtureFit<'_> {
     ) -> Result<FittedMixture, Error> {
         survey.check()?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
-        let mut sample = Sample::new(survey, self.supports, &mut rng)?;
-        sample.response = self.response.filter(|column| sample.varying.contains(column));
+        let mut sample = Sample::new(survey, self, &mut rng)?;
+        gaps::fill_gaps(&mut sample, &mut rng)?;
         let budget = self.effort.budget(sample.len(), sample.varying.len());
 
         // The members are few and fitted to more rows, so together they count as half of the steps.
@@ -93,7 +111,7 @@ impl MixtureFit<'_> {
         };
         let members = recipes.par_iter().enumerate().map(fit).collect::<Result<_, Error>>()?;
         let (warps, rows) = (frames.into_iter().map(|frame| frame.warps).collect(), sample.len());
-        let mixture = Mixture::new(sample.domains, warps, members, self.response)?;
+        let mixture = Mixture::new(sample.domains(), warps, members, self.response)?;
         Ok(FittedMixture { mixture, rows })
     }
 }

@@ -30,6 +30,9 @@ pub enum Error {
     /// A column's values are too large, too small or too close together to warp.
     #[error("its values are too large, too small or too close together for floats to model")]
     Unwarpable(usize),
+    /// This column has nothing but gaps.
+    #[error("it has no value in any row that can be used")]
+    NoValue(usize),
     /// The reference that was chosen does not suit the column.
     #[error("{0}")]
     Unsuitable(&'static str),

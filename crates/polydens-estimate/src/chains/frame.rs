@@ -1,50 +1,51 @@
 //! The rows after one warp of each column.
 
-use polydens_basis::lanes;
-use polydens_dist::mixture::{Scaling, Spline};
+use polydens_dist::mixture::{Domain, Scaling, Spline};
 use rayon::prelude::*;
 
+use super::observed::Observed;
+use super::parts::Part;
 use super::sample::{Sample, mean_and_sd, take};
 use super::warps::Warping;
 use crate::{Error, Support};
 
-/// A warp for each column, and the rows after it.
+/// A warp for each column of a sample, and the rows after it.
 pub(super) struct Frame {
+    pub domains: Vec<Domain>,
     pub warps: Vec<Spline>,
-    pub columns: Vec<Vec<f64>>,
-    ends: Vec<Support>,
+    pub columns: Vec<Observed>,
+    pub ends: Vec<Support>,
 }
 
 impl Frame {
+    /// `sample` has no gaps.
     pub fn new(sample: &Sample, warping: Warping) -> Result<Self, Error> {
-        let fit = |(j, values): (usize, &Vec<f64>)| {
-            warping.fit(values, &sample.weights, sample.domains[j]).or(Err(Error::Unwarpable(j)))
+        let fit = |j: usize| {
+            let (layout, recorded, places) =
+                (&sample.layouts[j], &sample.columns[j], &sample.places[j]);
+            let warp = match layout.domain {
+                Domain::Range { .. } => {
+                    let spread = Observed::unwarped(&layout.domain, recorded, places);
+                    warping.fit(&spread, &sample.weights, layout).or(Err(Error::Unwarpable(j)))?
+                }
+                _ => Spline::identity(),
+            };
+            let end = |x: f64| if x.is_finite() { warp.at(x).0 } else { x };
+            let ends = (end(layout.ends.0), end(layout.ends.1));
+            Ok((Observed::new(&layout.domain, &warp, recorded, places), (warp, ends)))
         };
-        let warps =
-            sample.columns.par_iter().enumerate().map(fit).collect::<Result<Vec<_>, _>>()?;
-        let columns = warps
-            .iter()
-            .zip(&sample.columns)
-            .map(|(warp, values)| values.iter().map(|&x| warp.at(x).0).collect());
-        let end = |warp: &Spline, x: f64| if x.is_finite() { warp.at(x).0 } else { x };
-        let ends = warps
-            .iter()
-            .zip(&sample.ends)
-            .map(|(warp, ends)| (end(warp, ends.0), end(warp, ends.1)));
-        Ok(Self { columns: columns.collect(), ends: ends.collect(), warps })
+        let fitted = (0..sample.columns.len()).into_par_iter().map(fit);
+        let (columns, (warps, ends)) = fitted.collect::<Result<_, Error>>()?;
+        Ok(Self { domains: sample.domains(), warps, columns, ends })
     }
 
-    /// One column of some rows, standardised, and its ends.
-    pub fn standardise(
-        &self,
-        column: usize,
-        rows: &[usize],
-        weights: &[f64],
-    ) -> (Scaling, Vec<f64>, Support) {
-        let mut values = take(&self.columns[column], rows);
-        let (centre, sd) = mean_and_sd(&values, weights);
-        let scaling = Scaling { centre, spread: sd.max(1e-6) };
-        lanes::map(&mut values, move |z| scaling.apply(z));
-        (scaling, values, (scaling.apply(self.ends[column].0), scaling.apply(self.ends[column].1)))
+    /// What standardises `column` on the rows of a `part`.
+    pub fn scaling(&self, column: usize, part: &Part) -> Scaling {
+        if let Domain::Labels(_) = self.domains[column] {
+            return Scaling::IDENTITY;
+        }
+        let (centre, sd) =
+            mean_and_sd(&take(&self.columns[column].values, &part.rows), &part.weights);
+        Scaling { centre, spread: sd.max(1e-6) }
     }
 }

@@ -6,6 +6,7 @@ use faer::{Accum, Col, Mat, Par, Side};
 use polydens_basis::{Block, lanes};
 use polydens_dist::mixture::{Factor, Link, Placed, Polynomial, Student, Term};
 
+use super::observed::Observed;
 use super::parents::Parents;
 use super::scoring::Scorer;
 use super::series::fit_series;
@@ -16,24 +17,28 @@ const ROUNDS: usize = 10;
 /// The scale of a standardised column that its parents determine exactly.
 const LEAST_LOG_SCALE: f64 = -14.0;
 
-/// The link of `column`, whose standardised `values` are drawn between `ends`.
+/// The link of `column`, which is `observed` standardised, and drawn between `ends`.
 pub(super) fn fit_link(
     column: usize,
     parents: &Parents,
-    values: &[f64],
+    observed: Observed,
     weights: &[f64],
     ends: Support,
 ) -> Result<Link, Error> {
-    let mut fit = LinkFit::start(column, parents, values, weights, ends)?;
-    let mut last = fit.log_likelihood(values);
+    let mut fit = LinkFit::start(column, parents, observed, weights, ends)?;
+    let mut last = None;
     for _ in 0..ROUNDS {
-        fit.improve_location();
+        if fit.redraw() {
+            last = None;
+        }
+        let before = fit.improve_location();
         let now = fit.improve_scale()?;
-        if !has_gained(last, now, fit.size) {
+        if !has_gained(last.unwrap_or(before), now, fit.size) {
             break;
         }
-        last = now;
+        last = Some(now);
     }
+    fit.redraw();
     fit.settle(ends);
     fit.add_series();
     Ok(fit.link)
@@ -47,7 +52,7 @@ pub(super) fn has_gained(last: f64, now: f64, size: f64) -> bool {
 struct LinkFit<'a> {
     link: Link,
     scorer: Scorer<'a>,
-    values: &'a [f64],
+    observed: Observed,
     weights: &'a [f64],
     /// The sum of the weights.
     size: f64,
@@ -62,7 +67,9 @@ pub(super) fn constant(output: usize) -> Term {
 
 fn linear_terms(parents: &Parents) -> Vec<Term> {
     let linear = |&column: &usize| Term { output: 0, factors: vec![Factor { column, degree: 0 }] };
-    let mut terms: Vec<Term> = parents.columns.iter().map(linear).chain([constant(0)]).collect();
+    let is_number = |&&column: &&usize| parents.classes[column].is_none();
+    let mut terms: Vec<Term> =
+        parents.columns.iter().filter(is_number).map(linear).chain([constant(0)]).collect();
     terms.sort_unstable();
     terms
 }
@@ -83,10 +90,11 @@ impl<'a> LinkFit<'a> {
     fn start(
         column: usize,
         parents: &'a Parents,
-        values: &'a [f64],
+        observed: Observed,
         weights: &'a [f64],
         ends: Support,
     ) -> Result<Self, Error> {
+        let values = &observed.values;
         let (terms, size) = (linear_terms(parents), weights.iter().sum::<f64>());
         let (mut design, mut locations, mut log_scales) = <(Block, Block, Block)>::default();
         design.fill(values.len(), terms.len(), 0.0);
@@ -134,7 +142,7 @@ impl<'a> LinkFit<'a> {
         Ok(Self {
             link,
             scorer: Scorer::new(parents),
-            values,
+            observed,
             weights,
             size,
             locations,
@@ -178,11 +186,26 @@ impl<'a> LinkFit<'a> {
                 });
             }
         }
-        self.scorer.slopes.set_gradient(0, gradient, self.weights);
+        self.scorer.slopes.set_gradient(0, gradient, self.weights, |slope, weight| slope * weight);
     }
 
-    fn improve_location(&mut self) {
-        let before = self.log_likelihood(self.values);
+    /// Returns whether any value moved within its cell.
+    fn redraw(&mut self) -> bool {
+        if self.observed.radii.is_empty() {
+            return false;
+        }
+        self.link.place_at(self.locations.column(0), self.log_scales.column(0), &mut self.placed);
+        self.observed.redraw(
+            self.link.student,
+            self.placed.locations(),
+            self.placed.inverse_scales(),
+        )
+    }
+
+    /// Returns the log likelihood that it started from.
+    fn improve_location(&mut self) -> f64 {
+        let values = self.observed.values.clone();
+        let before = self.log_likelihood(&values);
         let freedom = self.link.student.freedom() as f64;
         let unit = freedom * (freedom + 1.0) / ((freedom - 1.0) * (freedom + 3.0));
         let mut information = self.weights.to_vec();
@@ -190,7 +213,7 @@ impl<'a> LinkFit<'a> {
             weight * inverse * inverse * unit
         });
         self.scorer.slopes.share_information(1, &information);
-        self.set_slopes(self.values, |_, inverse| inverse, 0.0);
+        self.set_slopes(&values, |_, inverse| inverse, 0.0);
         let linear = linear_terms(self.scorer.parents);
         let mut location = std::mem::take(&mut self.link.location);
         self.scorer.improve(
@@ -201,11 +224,12 @@ impl<'a> LinkFit<'a> {
                 log_likelihood(
                     &self.link,
                     &mut self.placed,
-                    [locations.column(0), self.log_scales.column(0), self.values, self.weights],
+                    [locations.column(0), self.log_scales.column(0), &values, self.weights],
                 )
             },
         );
         self.link.location = location;
+        before
     }
 
     /// The values, as far from their locations as those of rows that were not fitted to would be.
@@ -213,7 +237,7 @@ impl<'a> LinkFit<'a> {
         let widening = (self.size
             / (self.size - self.link.location.terms.len() as f64).max(0.25 * self.size))
         .sqrt();
-        let (mut wide, (low, high)) = (self.values.to_vec(), self.link.ends);
+        let (mut wide, (low, high)) = (self.observed.values.clone(), self.link.ends);
         lanes::update(&mut wide, self.locations.column(0), move |y, location| {
             lanes::clamp((y - location).mul_add(widening, location), low, high)
         });
@@ -283,7 +307,7 @@ impl<'a> LinkFit<'a> {
     }
 
     fn add_series(&mut self) {
-        let mut units = vec![0.0; self.values.len()];
+        let mut units = vec![0.0; self.weights.len()];
         self.link.place_at(self.locations.column(0), self.log_scales.column(0), &mut self.placed);
         self.link.to_unit(&self.placed, &self.widened(), &mut units);
         self.link.series = fit_series(&mut self.scorer, &units, self.weights);

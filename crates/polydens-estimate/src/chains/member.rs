@@ -1,23 +1,19 @@
 //! Fitting one member: a split of the warped rows, and a chain for each part.
 
-use polydens_basis::lanes;
-use polydens_dist::mixture::{Chain, Member, Placed};
+use polydens_dist::mixture::{Domain, Member};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
+use super::chain::fit_chain;
 use super::frame::Frame;
-use super::link::fit_link;
-use super::parents::Parents;
 use super::partition::partition;
 use super::parts::{Part, reassign};
-use super::sample::Sample;
-use super::warps::Warping;
 use crate::Error;
 
-/// The most rows, and the most columns, for which each column's predictability is measured.
-const PROBE: (usize, usize) = (2000, 24);
+/// A label's class helps to split the rows if it has this share of them.
+const COMMON_SHARE: f64 = 0.1;
 
 /// All that decides a member, besides the rows.
 #[derive(Clone)]
@@ -43,8 +39,15 @@ impl Recipe {
 
     /// Fits to as many of the frame's rows as have `weights`, and then `refits` times more.
     pub fn fit(&self, frame: &Frame, weights: &[f64], refits: usize) -> Result<Member, Error> {
-        let columns: Vec<&[f64]> =
-            self.order.iter().map(|&column| &frame.columns[column][..weights.len()]).collect();
+        // Whether labels are worth splitting by differs from table to table, so members take turns.
+        let with_labels = |column| {
+            super::env("WL", (self.seed % 2) as f64) > 0.0 || self.order.last() == Some(column)
+        };
+        let features = self
+            .order
+            .iter()
+            .flat_map(|column| features(frame, *column, weights.len(), with_labels(column)));
+        let columns: Vec<Vec<f64>> = features.collect();
         let count = if columns.is_empty() { 1 } else { self.parts };
         let fit_chains = |parts: Vec<Part>| {
             parts
@@ -67,45 +70,12 @@ impl Recipe {
     }
 }
 
-fn fit_chain(frame: &Frame, order: &[usize], part: &Part) -> Result<Chain, Error> {
-    let mut parents = Parents::new(part.rows.len(), frame.columns.len());
-    let (mut links, mut scalings) = (Vec::new(), Vec::new());
-    for &column in order {
-        let (scaling, values, ends) = frame.standardise(column, &part.rows, &part.weights);
-        links.push(fit_link(column, &parents, &values, &part.weights, ends)?);
-        scalings.push(scaling);
-        if links.len() < order.len() {
-            parents.push(column, &values);
-        }
-    }
-    Ok(Chain::new(part.size, links, scalings)?)
-}
-
-/// The column whose link gains most from having all the others as parents. `sample` is shuffled.
-pub(super) fn most_predictable(sample: &Sample) -> Result<Option<usize>, Error> {
-    if !(3..=PROBE.1).contains(&sample.varying.len()) {
-        return Ok(None);
-    }
-    let rows: Vec<usize> = (0..sample.len().min(PROBE.0)).collect();
-    let probe = sample.take(&rows);
-    let (frame, weights) = (Frame::new(&probe, Warping::Bent)?, &probe.weights);
-    let log_likelihood = |column: usize, others: &[usize]| {
-        let mut parents = Parents::new(rows.len(), frame.columns.len());
-        others
-            .iter()
-            .for_each(|&other| parents.push(other, &frame.standardise(other, &rows, weights).1));
-        let (_, values, ends) = frame.standardise(column, &rows, weights);
-        let link = fit_link(column, &parents, &values, weights, ends)?;
-        let (mut placed, mut logs) = (Placed::default(), vec![0.0; rows.len()]);
-        link.place(rows.len(), &parents.tables, &mut placed);
-        link.add_log_pdf(&mut placed, &values, &mut logs);
-        Ok::<_, Error>(lanes::dot(&logs, weights))
-    };
-    let gain = |&column: &usize| {
-        let others: Vec<usize> =
-            probe.varying.iter().copied().filter(|&other| other != column).collect();
-        Ok((column, log_likelihood(column, &others)? - log_likelihood(column, &[])?))
-    };
-    let gains = probe.varying.par_iter().map(gain).collect::<Result<Vec<_>, Error>>()?;
-    Ok(gains.into_iter().max_by(|a, b| a.1.total_cmp(&b.1)).map(|best| best.0))
+/// What the first `rows` rows are split by: a number's values, or the indicators of common labels.
+fn features(frame: &Frame, column: usize, rows: usize, with_labels: bool) -> Vec<Vec<f64>> {
+    let values = &frame.columns[column].values[..rows];
+    let Domain::Labels(labels) = &frame.domains[column] else { return vec![values.to_vec()] };
+    let total: f64 = labels.shares().iter().sum();
+    let is_common = |&class: &usize| with_labels && labels.shares()[class] > COMMON_SHARE * total;
+    let indicator = |class| values.iter().map(|&value| f64::from(value == class as f64)).collect();
+    (0..labels.classes() - 1).filter(is_common).map(indicator).collect()
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use polydens_basis::{Block, lanes};
-use polydens_dist::mixture::{Factor, tabulate_parent};
+use polydens_dist::mixture::{Domain, Factor, Scaling, tabulate_label, tabulate_parent};
 
+use super::frame::Frame;
 use super::panel::Panel;
+use super::sample::take;
 
 /// The rows whose products are summed while they are in cache.
 const RUN: usize = 1024;
@@ -22,6 +24,8 @@ pub(super) struct Parents {
     rows: usize,
     /// The columns so far.
     pub columns: Vec<usize>,
+    /// By column of the table, its number of classes if it is a label.
+    pub classes: Vec<Option<usize>>,
     pub offers: Vec<Offer>,
     /// By column of the table, its factors by degree.
     pub tables: Vec<Block>,
@@ -34,6 +38,7 @@ impl Parents {
         Self {
             rows,
             columns: Vec::new(),
+            classes: vec![None; columns],
             offers: Vec::new(),
             tables: vec![Block::default(); columns],
             rough_tables: (0..columns).map(|_| Panel::default()).collect(),
@@ -44,16 +49,26 @@ impl Parents {
         self.rows
     }
 
-    /// Adds `column`, with its standardised `values`.
-    pub fn push(&mut self, column: usize, values: &[f64]) {
+    /// Adds `column`, from these `rows` of a frame.
+    pub fn push(&mut self, frame: &Frame, column: usize, scaling: Scaling, rows: &[usize]) {
+        let mut values = take(&frame.columns[column].middles, rows);
+        lanes::map(&mut values, move |z| scaling.apply(z));
         let (table, rough) = (&mut self.tables[column], &mut self.rough_tables[column]);
-        tabulate_parent(values, Factor::MAX_DEGREE, table, &mut Block::default());
-        rough.reshape(self.rows, Factor::MAX_DEGREE + 1);
-        for degree in 0..=Factor::MAX_DEGREE {
+        let degrees = if let Domain::Labels(labels) = &frame.domains[column] {
+            self.classes[column] = Some(labels.classes());
+            tabulate_label(&values, labels.classes() - 1, table);
+            1..labels.classes()
+        } else {
+            tabulate_parent(&values, Factor::MAX_DEGREE, table, &mut Block::default());
+            0..Factor::MAX_DEGREE + 1
+        };
+        let (least, most) = lanes::range(&values);
+        rough.reshape(self.rows, degrees.end);
+        for degree in degrees {
             let values = table.column(degree);
             rough.set(degree, values, values, |value, _| value as f32);
-            if degree > 0 {
-                let size = lanes::dot(values, values) / self.rows as f64;
+            let size = lanes::dot(values, values) / self.rows as f64;
+            if degree > 0 && size > 0.0 && least < most {
                 self.offers.push(Offer { factor: Factor { column, degree }, size });
             }
         }
@@ -94,9 +109,11 @@ impl Parents {
     }
 
     pub fn cost(&self, factor: Factor) -> f64 {
-        match factor.degree {
-            0 => 0.0,
-            degree => 1.3 * (degree as f64).ln() + 0.7 * (self.columns.len() as f64).ln(),
+        let choice = 0.7 * (self.columns.len() as f64).ln();
+        match (self.classes[factor.column], factor.degree) {
+            (Some(classes), _) => choice + 0.7 * (classes as f64 - 1.0).ln(),
+            (None, 0) => 0.0,
+            (None, degree) => choice + 1.3 * (degree as f64).ln(),
         }
     }
 }

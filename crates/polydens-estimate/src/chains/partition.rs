@@ -15,7 +15,7 @@ const MIXTURE_ROUNDS: usize = 25;
 
 /// At most `count` parts.
 pub(super) fn partition(
-    columns: &[&[f64]],
+    columns: &[Vec<f64>],
     weights: &[f64],
     count: usize,
     rng: &mut ChaCha8Rng,
@@ -24,7 +24,7 @@ pub(super) fn partition(
     if count.min(rows) <= 1 {
         return vec![Part::whole(weights)];
     }
-    let standardise = |column: &&[f64]| {
+    let standardise = |column: &Vec<f64>| {
         let (mean, sd) = mean_and_sd(column, weights);
         column.iter().map(|value| (value - mean) / sd.max(1e-12)).collect()
     };

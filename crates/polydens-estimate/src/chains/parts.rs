@@ -1,9 +1,11 @@
 //! The rows that each of a member's chains is fitted to.
 
 use polydens_basis::{Block, lanes};
-use polydens_dist::mixture::Chain;
+use polydens_dist::mixture::{Chain, Step, tabulate_label, tabulate_parent};
 
+use super::chain::Placing;
 use super::frame::Frame;
+use super::sample::take;
 
 /// A row with a smaller share in a part is left out of its chain.
 const LEAST_SHARE: f64 = 0.15;
@@ -18,12 +20,14 @@ pub(super) struct Part {
 }
 
 impl Part {
+    /// Some `rows` in full, out of those with these `weights`.
+    pub fn of(rows: Vec<usize>, weights: &[f64]) -> Self {
+        let weights = take(weights, &rows);
+        Self { rows, size: weights.iter().sum(), weights }
+    }
+
     pub fn whole(weights: &[f64]) -> Self {
-        Self {
-            rows: (0..weights.len()).collect(),
-            weights: weights.to_vec(),
-            size: weights.iter().sum(),
-        }
+        Self::of((0..weights.len()).collect(), weights)
     }
 }
 
@@ -83,25 +87,36 @@ pub(super) fn to_shares(logs: &mut Block) {
 pub(super) fn reassign(chains: &[Chain], frame: &Frame, weights: &[f64]) -> Vec<Part> {
     let (mut parts, mut logs) = (Parts::new(chains.len(), weights), Block::default());
     let mut tables = vec![Block::default(); frame.columns.len()];
-    let (mut placed, mut spare) = Default::default();
-    for start in (0..weights.len()).step_by(Block::ROWS) {
-        let span = start..weights.len().min(start + Block::ROWS);
-        logs.reshape(span.len(), chains.len());
+    let (mut placing, mut spare) = <(Placing, Block)>::default();
+    let degrees: Vec<Vec<usize>> =
+        chains.iter().map(|chain| degrees(chain, tables.len())).collect();
+    for rows in Part::whole(weights).rows.chunks(Block::ROWS) {
+        logs.reshape(rows.len(), chains.len());
         for (k, chain) in chains.iter().enumerate() {
             logs.column_mut(k).fill(chain.weight().ln());
-            for (step, link) in chain.links().iter().enumerate() {
-                let values = &frame.columns[link.column][span.clone()];
-                chain.observe(
-                    step,
-                    values,
-                    logs.column_mut(k),
-                    &mut tables,
-                    (&mut placed, &mut spare),
-                );
+            for step in chain.steps() {
+                let column = step.column();
+                let observed = frame.columns[column].take(rows, step.scaling());
+                placing.add_log_density(step, &observed, &tables, logs.column_mut(k));
+                let (values, degree, table) =
+                    (&observed.middles, degrees[k][column], &mut tables[column]);
+                match step {
+                    Step::Number(..) => tabulate_parent(values, degree, table, &mut spare),
+                    Step::Label(_) => tabulate_label(values, degree, table),
+                }
             }
         }
         to_shares(&mut logs);
         parts.add(&logs);
     }
-    parts.finish(chains[0].links().len())
+    parts.finish(chains[0].steps().len())
+}
+
+/// The highest degree of each column that a chain reads.
+fn degrees(chain: &Chain, columns: usize) -> Vec<usize> {
+    let mut degrees = vec![0; columns];
+    for factor in chain.steps().iter().flat_map(Step::factors) {
+        degrees[factor.column] = degrees[factor.column].max(factor.degree);
+    }
+    degrees
 }

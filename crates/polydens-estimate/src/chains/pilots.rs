@@ -8,7 +8,8 @@ use rayon::prelude::*;
 
 use super::effort::Budget;
 use super::frame::Frame;
-use super::member::{Recipe, most_predictable};
+use super::member::Recipe;
+use super::ordering::most_predictable;
 use super::sample::Sample;
 use super::warps::Warping;
 use super::weighing::Trials;
@@ -91,7 +92,7 @@ fn span_shapes(
 /// The log density that one member gives each of the `rows`.
 fn log_pdfs(rows: &Sample, frame: &Frame, member: Member) -> Result<Vec<f64>, Error> {
     let (frames, members) = (vec![frame.warps.clone()], vec![Member { frame: 0, ..member }]);
-    let mixture = Mixture::new(rows.domains.clone(), frames, members, rows.response)?;
+    let mixture = Mixture::new(rows.domains(), frames, members, rows.response)?;
     let (of, given): (Vec<usize>, Vec<usize>) =
         (0..rows.columns.len()).partition(|&j| rows.response.is_none_or(|response| response == j));
     let points: Vec<&[f64]> = rows.columns.iter().map(Vec::as_slice).collect();

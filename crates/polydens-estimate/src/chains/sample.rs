@@ -5,17 +5,20 @@ use polydens_dist::mixture::Domain;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
+use rayon::prelude::*;
 
-use crate::{Error, Support, Survey};
+use super::MixtureFit;
+use super::layout::Layout;
+use crate::{Error, Survey};
 
 /// Rows in memory and in random order, whose weights sum to their effective number.
-#[derive(Clone)]
 pub(super) struct Sample {
+    /// The values as they were recorded, with NaN for a gap until it is filled.
     pub columns: Vec<Vec<f64>>,
+    /// For each column with cells, where in its cell each row is taken to lie, from 0 to 1.
+    pub places: Vec<Vec<f64>>,
     pub weights: Vec<f64>,
-    pub domains: Vec<Domain>,
-    /// Where each column's draws end: its bounds, or 0 if no value is negative.
-    pub ends: Vec<Support>,
+    pub layouts: Vec<Layout>,
     /// The columns that are not constant.
     pub varying: Vec<usize>,
     /// The column to model given the rest, unless it is constant.
@@ -23,41 +26,47 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub fn new(survey: &Survey, supports: &[Support], rng: &mut ChaCha8Rng) -> Result<Self, Error> {
+    pub fn new(survey: &Survey, job: &MixtureFit, rng: &mut ChaCha8Rng) -> Result<Self, Error> {
         let (columns, weights) = survey.sample();
-        if supports.len() != columns.len() {
+        let width = columns.len();
+        if job.supports.len() != width || job.measures.len() != width || job.response >= Some(width)
+        {
             return Err(Error::Rows);
         }
-        let top = lanes::range(weights).1;
-        let mut weights: Vec<f64> = weights.iter().map(|weight| weight / top).collect();
+        // A row says nothing without the response, or without any value.
+        let needed = job.response.map_or(&columns[..], |column| &columns[column..=column]);
+        let mut rows: Vec<usize> = (0..weights.len()).collect();
+        rows.retain(|&row| needed.iter().any(|column| !column[row].is_nan()));
+        rows.shuffle(rng);
+        let (mut weights, top) = (take(weights, &rows), lanes::range(weights).1);
+        lanes::map(&mut weights, |weight| weight / top);
         let unit = weights.iter().sum::<f64>() / lanes::dot(&weights, &weights);
         lanes::map(&mut weights, |weight| weight * unit);
 
-        let mut sample = Self {
-            columns: Vec::new(),
-            weights,
-            domains: Vec::new(),
-            ends: Vec::new(),
-            varying: Vec::new(),
-            response: None,
-        };
-        for (j, (values, &(low, high))) in columns.iter().zip(supports).enumerate() {
-            let (least, most) = lanes::range(values);
-            let ends =
-                (if low.is_infinite() && survey.ranges[j].0 >= 0.0 { 0.0 } else { low }, high);
-            sample.columns.push(spread_ties(values, ends, rng));
-            sample.ends.push(ends);
-            if least == most {
-                sample.domains.push(Domain::Constant(least));
-            } else {
-                sample.domains.push(Domain::Range { low, high });
-                sample.varying.push(j);
-            }
+        let columns: Vec<Vec<f64>> = columns.iter().map(|column| take(column, &rows)).collect();
+        let is_empty = |&j: &usize| columns[j].iter().all(|value| value.is_nan());
+        if let Some(empty) = job.response.into_iter().chain(0..width).find(is_empty) {
+            return Err(Error::NoValue(empty));
         }
-        let mut rows: Vec<usize> = (0..sample.len()).collect();
-        rows.retain(|&row| sample.columns.iter().all(|column| !column[row].is_nan()));
-        rows.shuffle(rng);
-        Ok(sample.take(&rows))
+        Error::unless_enough_rows(rows.len() as u64, weights.iter().sum())?;
+        let layout = |j: usize| {
+            Layout::new(&columns[j], &weights, job.measures[j], job.supports[j], survey.ranges[j].0)
+        };
+        let layouts = (0..width).into_par_iter().map(layout).collect::<Result<Vec<_>, _>>()?;
+        let places = |layout: &Layout| {
+            let count = if layout.domain.has_cells() { rows.len() } else { 0 };
+            (0..count).map(|_| rng.random()).collect()
+        };
+        let varying: Vec<usize> = (0..width).filter(|&j| layouts[j].domain.varies()).collect();
+        let response = job.response.filter(|column| varying.contains(column));
+        Ok(Self {
+            places: layouts.iter().map(places).collect(),
+            columns,
+            weights,
+            layouts,
+            varying,
+            response,
+        })
     }
 
     pub fn len(&self) -> usize {
@@ -67,6 +76,10 @@ impl Sample {
     /// The effective number of rows.
     pub fn size(&self) -> f64 {
         self.weights.iter().sum()
+    }
+
+    pub fn domains(&self) -> Vec<Domain> {
+        self.layouts.iter().map(|layout| layout.domain.clone()).collect()
     }
 
     /// The `fold`th run of `count` rows, and the others.
@@ -79,17 +92,18 @@ impl Sample {
     pub fn take(&self, rows: &[usize]) -> Self {
         Self {
             columns: self.columns.iter().map(|column| take(column, rows)).collect(),
+            places: self.places.iter().map(|places| take(places, rows)).collect(),
             weights: take(&self.weights, rows),
-            domains: self.domains.clone(),
-            ends: self.ends.clone(),
+            layouts: self.layouts.clone(),
             varying: self.varying.clone(),
             response: self.response,
         }
     }
 }
 
+/// Some `rows` of a column, or nothing of one that is empty.
 pub(super) fn take(values: &[f64], rows: &[usize]) -> Vec<f64> {
-    rows.iter().map(|&row| values[row]).collect()
+    if values.is_empty() { Vec::new() } else { rows.iter().map(|&row| values[row]).collect() }
 }
 
 /// The weighted mean and standard deviation.
@@ -98,23 +112,4 @@ pub(super) fn mean_and_sd(values: &[f64], weights: &[f64]) -> (f64, f64) {
     let mean = lanes::dot(values, weights) / total;
     let squares: Vec<f64> = values.iter().map(|value| (value - mean).powi(2)).collect();
     (mean, (lanes::dot(&squares, weights) / total).sqrt())
-}
-
-/// Spreads each value of a rounded column over its cell, so that no fit gains by spikes on ties.
-fn spread_ties(values: &[f64], (low, high): Support, rng: &mut ChaCha8Rng) -> Vec<f64> {
-    let mut distinct: Vec<f64> = values.iter().copied().filter(|x| !x.is_nan()).collect();
-    distinct.sort_unstable_by(f64::total_cmp);
-    distinct.dedup();
-    let step = distinct.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min);
-    let Some(step) = step.filter(|_| 10 * distinct.len() < 9 * values.len()) else {
-        return values.to_vec();
-    };
-    let spread = |&x: &f64| {
-        if x.is_nan() {
-            return x;
-        }
-        let (start, end) = ((x - 0.5 * step).max(low), (x + 0.5 * step).min(high));
-        rng.random::<f64>().mul_add(end - start, start)
-    };
-    values.iter().map(spread).collect()
 }

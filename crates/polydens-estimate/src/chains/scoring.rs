@@ -21,6 +21,8 @@ const LARGEST: f64 = 1e9;
 pub(super) struct Scorer<'a> {
     pub parents: &'a Parents,
     pub slopes: Slopes,
+    /// Whether constant terms escape shrinkage, as they must where 0 is no natural value.
+    has_free_constants: bool,
     panel: Panel,
 }
 
@@ -34,7 +36,16 @@ struct Move {
 
 impl<'a> Scorer<'a> {
     pub fn new(parents: &'a Parents) -> Self {
-        Self { parents, slopes: Slopes::default(), panel: Panel::default() }
+        Self {
+            parents,
+            slopes: Slopes::default(),
+            has_free_constants: false,
+            panel: Panel::default(),
+        }
+    }
+
+    pub fn with_free_constants(parents: &'a Parents) -> Self {
+        Self { has_free_constants: true, ..Self::new(parents) }
     }
 
     /// Improves `polynomial` by the current [`slopes`](Self::slopes), and writes its new `values`.
@@ -51,7 +62,9 @@ impl<'a> Scorer<'a> {
         let found = candidates(polynomial, self.parents, &self.slopes, &mut self.panel);
         let new = found.into_iter().chain(roots.iter().cloned()).map(|term| (term, 0.0));
         let begin = |(term, start): (Term, f64)| {
-            let threshold = self.parents.threshold(term.output, &term.factors);
+            let is_free = self.has_free_constants && term.factors.is_empty();
+            let threshold =
+                if is_free { 1e-3 } else { self.parents.threshold(term.output, &term.factors) };
             Move { term, start, goal: Shrunk::default(), threshold }
         };
         let mut moves: Vec<Move> = polynomial.terms.drain(..).chain(new).map(begin).collect();
@@ -87,7 +100,7 @@ impl<'a> Scorer<'a> {
                 .map(|step| (step, step.start + share * (step.goal.coefficient - step.start)));
             let kept = moved.clone().filter(|moved| moved.1 != 0.0);
             polynomial.terms = kept.map(|(step, value)| (step.term.clone(), value)).collect();
-            values.fill(self.parents.rows(), polynomial.outputs().max(1), 0.0);
+            values.fill(self.parents.rows(), polynomial.outputs().max(values.columns()), 0.0);
             polynomial.add_to(values, 0, &self.parents.tables);
             reached = log_likelihood(values);
             if reached

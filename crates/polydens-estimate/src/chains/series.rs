@@ -58,7 +58,7 @@ pub(super) fn fit_series(scorer: &mut Scorer, units: &[f64], weights: &[f64]) ->
                 });
                 direction = &spare;
             }
-            scorer.slopes.set_gradient(k, &pull, direction);
+            scorer.slopes.set_gradient(k, &pull, direction, |pull, direction| pull * direction);
         }
         let now = scorer.improve(&mut series, (&roots, &[]), (&mut outputs, last), log_likelihood);
         if !has_gained(last, now, size) {

@@ -33,9 +33,15 @@ impl Slopes {
         self.roots.set(output, information, information, |value, _| (value as f32).sqrt());
     }
 
-    /// Sets one output's weighted derivative to the product of `a` and `b`.
-    pub fn set_gradient(&mut self, output: usize, a: &[f64], b: &[f64]) {
-        self.gradients.set(output, a, b, |a, b| (a * b) as f32);
+    /// Sets one output's weighted derivative to `f(a[i], b[i])`.
+    pub fn set_gradient(
+        &mut self,
+        output: usize,
+        a: &[f64],
+        b: &[f64],
+        f: impl Fn(f64, f64) -> f64,
+    ) {
+        self.gradients.set(output, a, b, move |a, b| f(a, b) as f32);
     }
 
     pub fn outputs(&self) -> usize {

@@ -1,14 +1,14 @@
 //! Fitting one column's warp, in each of three kinds.
 
-use polydens_dist::mixture::{Domain, Spline, Student};
+use polydens_dist::mixture::Spline;
 
+use super::layout::Layout;
+use super::scores::to_scores;
 use crate::Error;
 use crate::warping::{most_normal, score};
 
 /// A column is straight within this many spreads of its median; values beyond are wild.
 const STRAIGHT: f64 = 20.0;
-/// The fewest rows between the knots of a warp to normal scores.
-const ROWS_PER_KNOT: usize = 10;
 
 /// How far a warp goes to make a column normal.
 #[derive(Clone, Copy, Debug)]
@@ -22,27 +22,29 @@ pub(super) enum Warping {
 }
 
 /// `(value, weight)` pairs in ascending order.
-type Sorted = [(f64, f64)];
-type Knots = Vec<(f64, f64)>;
+pub(super) type Sorted = [(f64, f64)];
+pub(super) type Knots = Vec<(f64, f64)>;
 
 impl Warping {
     pub const ALL: [Self; 3] = [Self::Straight, Self::Bent, Self::Scores];
 
-    pub fn fit(self, values: &[f64], weights: &[f64], domain: Domain) -> Result<Spline, Error> {
+    pub fn fit(self, values: &[f64], weights: &[f64], layout: &Layout) -> Result<Spline, Error> {
         let mut sorted: Vec<(f64, f64)> =
             values.iter().copied().zip(weights.iter().copied()).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let range = (sorted[0].0, sorted[sorted.len() - 1].0);
         let (first, last) =
             (sorted[sorted.len() / 100].0, sorted[sorted.len() - 1 - sorted.len() / 100].0);
-        let at_bound = matches!(domain, Domain::Range { low, high } if range.0 - low < first - range.0 || high - range.1 < range.1 - last);
+        let (low, high) = layout.domain.bounds();
+        let at_bound = range.0 - low < first - range.0 || high - range.1 < range.1 - last;
         let curved = match self {
             _ if range.0 == range.1 => None,
+            _ if layout.is_heaped => to_scores(&sorted, layout, range),
             Self::Straight => None,
             Self::Bent => through(bent(&sorted, range), range).ok(),
             // Normal scores thin out at both ends, and would dent a density that meets its bound.
             Self::Scores if at_bound => None,
-            Self::Scores => scores(&sorted, range),
+            Self::Scores => to_scores(&sorted, layout, range),
         };
         curved.map_or_else(|| through(straight(&sorted, range), range), Ok)
     }
@@ -67,70 +69,8 @@ fn bent(sorted: &Sorted, range: (f64, f64)) -> Knots {
     (0..=24).map(knot).collect()
 }
 
-/// The warp to normal scores whose number of knots lets each half of the rows best predict the other.
-fn scores(sorted: &Sorted, range: (f64, f64)) -> Option<Spline> {
-    let normal = Student::new(64).ok()?;
-    // Halves that took turns would agree far better than chance, so they are drawn by a hash.
-    let side = |row: usize| {
-        (row as u64 + 1)
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-            .rotate_right(29)
-            .wrapping_mul(0xBF58_476D_1CE4_E5B9)
-            >> 63
-    };
-    let halves = [0, 1].map(|half| {
-        (0..sorted.len())
-            .filter(|&row| side(row) == half)
-            .map(|row| sorted[row])
-            .collect::<Vec<_>>()
-    });
-    let predicts = |pieces: usize, (fit, test): (&Sorted, &Sorted)| {
-        let spline = through(normal_scores(fit, pieces, normal), range).ok()?;
-        let log_pdf = |&(x, weight): &(f64, f64)| {
-            let (z, slope) = spline.at(x);
-            weight * (normal.log_pdf(z.clamp(-5.0, 5.0)) + slope.ln())
-        };
-        Some(test.iter().map(log_pdf).sum::<f64>())
-    };
-    let both_ways = |pieces| {
-        Some((
-            pieces,
-            predicts(pieces, (&halves[0], &halves[1]))?
-                + predicts(pieces, (&halves[1], &halves[0]))?,
-        ))
-    };
-    let counts = [4, 6, 9, 13, 20, 30, 45, 67, 100, 150, 225, 340, 500]
-        .into_iter()
-        .take_while(|pieces| pieces * ROWS_PER_KNOT <= sorted.len());
-    let (pieces, _) = counts.filter_map(both_ways).max_by(|a, b| a.1.total_cmp(&b.1))?;
-    through(normal_scores(sorted, pieces, normal), range).ok()
-}
-
-/// Quantiles and their normal scores, closer together in probability towards the tails.
-fn normal_scores(sorted: &Sorted, pieces: usize, normal: Student) -> Knots {
-    let total: f64 = sorted.iter().map(|pair| pair.1).sum();
-    let outermost = 1.0 - 4.0 / (sorted.len() as f64).max(8.0);
-    let unit =
-        |k: usize| outermost * (std::f64::consts::PI * (k as f64 / pieces as f64 - 0.5)).sin();
-    let mut units: Vec<f64> = (0..=pieces).map(unit).collect();
-    let (mut row, mut passed) = (0, 0.0);
-    let mut quantile = |unit: &f64| {
-        while passed + sorted[row].1 < total * (0.500_000_1 + 0.5 * unit) && row + 1 < sorted.len()
-        {
-            passed += sorted[row].1;
-            row += 1;
-        }
-        (row, sorted[row].0)
-    };
-    let found: Vec<(usize, f64)> = units.iter().map(&mut quantile).collect();
-    normal.from_unit(&mut units);
-    let mut knots: Vec<_> = found.into_iter().zip(units).collect();
-    knots.dedup_by(|(next, _), (last, _)| next.0 < last.0 + ROWS_PER_KNOT / 2 || next.1 <= last.1);
-    knots.into_iter().map(|((_, x), z)| (x, z)).collect()
-}
-
 /// The spline through `knots`, with ever longer pieces added out to any wild end of `range`.
-fn through(mut knots: Knots, range: (f64, f64)) -> Result<Spline, Error> {
+pub(super) fn through(mut knots: Knots, range: (f64, f64)) -> Result<Spline, Error> {
     for (extreme, sign) in [(range.1, 1.0), (range.0, -1.0)] {
         if let &[.., before, mut last] = knots.as_slice() {
             let (mut run, rise, mut growth) = (last.0 - before.0, last.1 - before.1, 2.0);

@@ -1,0 +1,99 @@
+//! Completing the rows that have gaps, so that they count in the fit.
+//!
+//! Each column's gaps are drawn in turn from its link to all the others, as in multiple imputation
+//! by chained equations. Values that are missing at random then leave no bias.
+
+use polydens_basis::Block;
+use polydens_dist::mixture::{LabelLink, Step};
+use rand::RngExt;
+use rand::distr::Open01;
+use rand::rngs::ChaCha8Rng;
+
+use super::chain::{Placing, fit_step};
+use super::frame::Frame;
+use super::observed::Observed;
+use super::parents::Parents;
+use super::parts::Part;
+use super::sample::Sample;
+use super::warps::Warping;
+use crate::Error;
+
+/// The most turns that each column gets. Rows with several gaps need the time to forget their start.
+const SWEEPS: usize = 8;
+/// The most rows that a link is fitted to, or as many as it has gaps to fill.
+const FITTED_ROWS: usize = 4000;
+
+/// One column's rows with a value, and those without.
+struct Gaps {
+    column: usize,
+    seen: Part,
+    rows: Vec<usize>,
+}
+
+pub(super) fn fill_gaps(sample: &mut Sample, rng: &mut ChaCha8Rng) -> Result<(), Error> {
+    let (mut all, mut gaps_by_row) = (Vec::new(), vec![0; sample.len()]);
+    for (column, values) in sample.columns.iter_mut().enumerate() {
+        let (rows, mut seen): (Vec<usize>, Vec<usize>) =
+            (0..values.len()).partition(|&row| values[row].is_nan());
+        rows.iter().for_each(|&row| values[row] = values[seen[rng.random_range(0..seen.len())]]);
+        if !rows.is_empty() && sample.varying.contains(&column) {
+            rows.iter().for_each(|&row| gaps_by_row[row] += 1);
+            seen.truncate(FITTED_ROWS.max(rows.len()));
+            all.push(Gaps { column, seen: Part::of(seen, &sample.weights), rows });
+        }
+    }
+    if all.is_empty() {
+        return Ok(());
+    }
+    let share = gaps_by_row.iter().filter(|&&gaps| gaps > 0).count() as f64 / sample.len() as f64;
+    let sweeps = if all.len() == 1 { 1 } else { (2 + (10.0 * share) as usize).min(SWEEPS) };
+    let mut frame = Frame::new(sample, Warping::Bent)?;
+    for gaps in all.iter().cycle().take(sweeps * all.len()) {
+        let column = gaps.column;
+        gaps.draw(&frame, &sample.varying, &mut sample.columns[column], rng)?;
+        frame.columns[column] = Observed::new(
+            &frame.domains[column],
+            &frame.warps[column],
+            &sample.columns[column],
+            &sample.places[column],
+        );
+    }
+    Ok(())
+}
+
+impl Gaps {
+    fn draw(
+        &self,
+        frame: &Frame,
+        varying: &[usize],
+        recorded: &mut [f64],
+        rng: &mut ChaCha8Rng,
+    ) -> Result<(), Error> {
+        let others = varying.iter().filter(|&&other| other != self.column);
+        let scalings: Vec<_> =
+            others.map(|&other| (other, frame.scaling(other, &self.seen))).collect();
+        let parents = |rows: &[usize]| {
+            let mut parents = Parents::new(rows.len(), frame.columns.len());
+            scalings.iter().for_each(|&(other, scaling)| parents.push(frame, other, scaling, rows));
+            parents
+        };
+        let step = fit_step(frame, self.column, &parents(&self.seen.rows), &self.seen)?;
+        let (domain, warp) = (&frame.domains[self.column], &frame.warps[self.column]);
+        let mut placing = Placing::default();
+        for rows in self.rows.chunks(Block::ROWS) {
+            let mut drawn: Vec<f64> = rows.iter().map(|_| rng.sample(Open01)).collect();
+            placing.place(&step, rows.len(), &parents(rows).tables);
+            match &step {
+                Step::Number(link, _) => link.invert(&mut placing.placed, &mut drawn),
+                Step::Label(_) => LabelLink::invert(&placing.probabilities, &mut drawn),
+            }
+            for (&row, value) in rows.iter().zip(drawn) {
+                recorded[row] = match &step {
+                    Step::Number(_, scaling) => domain.snap(warp.invert(scaling.invert(value))),
+                    Step::Label(_) => value,
+                };
+            }
+        }
+        Ok(())
+    }
+}
