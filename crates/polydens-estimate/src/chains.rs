@@ -42,16 +42,6 @@ use self::sample::Sample;
 use self::warps::Warping;
 use crate::{Error, Support, Survey};
 
-pub(crate) fn env(name: &str, default: f64) -> f64 {
-    static V: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter(|v| v.0.len() == 2)
-            .filter_map(|v| Some((v.0, v.1.parse().ok()?)))
-            .collect()
-    });
-    V.iter().find(|v| v.0 == name).map_or(default, |v| v.1)
-}
-
 /// What to fit to a survey's sample.
 #[derive(Clone, Copy, Debug)]
 pub struct MixtureFit<'a> {

@@ -21,28 +21,36 @@ pub(super) struct Recipe {
     pub frame: usize,
     pub parts: usize,
     pub order: Vec<usize>,
+    /// Whether labels help to split the rows, which suits some tables and not others.
+    pub splits_by_labels: bool,
     pub weight: f64,
     pub seed: u64,
 }
 
 impl Recipe {
     pub fn new(frame: usize, parts: usize, order: Vec<usize>, rng: &mut ChaCha8Rng) -> Self {
-        Self { frame, parts, order, weight: 1.0, seed: rng.random() }
+        Self {
+            frame,
+            parts,
+            order,
+            splits_by_labels: rng.random_ratio(1, 4),
+            weight: 1.0,
+            seed: rng.random(),
+        }
     }
 
-    /// The same kind of member, with another split and all but the last column in another order.
-    pub fn reshuffled(&self, rng: &mut ChaCha8Rng) -> Self {
+    /// The same kind of member with another split and, if it `reorders`, all but the last column shuffled.
+    pub fn sibling(&self, reorders: bool, rng: &mut ChaCha8Rng) -> Self {
         let mut order = self.order.clone();
-        order[..self.order.len().saturating_sub(1)].shuffle(rng);
-        Self::new(self.frame, self.parts, order, rng)
+        if reorders {
+            order[..self.order.len().saturating_sub(1)].shuffle(rng);
+        }
+        Self { order, seed: rng.random(), ..self.clone() }
     }
 
     /// Fits to as many of the frame's rows as have `weights`, and then `refits` times more.
     pub fn fit(&self, frame: &Frame, weights: &[f64], refits: usize) -> Result<Member, Error> {
-        // Whether labels are worth splitting by differs from table to table, so members take turns.
-        let with_labels = |column| {
-            super::env("WL", (self.seed % 2) as f64) > 0.0 || self.order.last() == Some(column)
-        };
+        let with_labels = |column| self.splits_by_labels || self.order.last() == Some(column);
         let features = self
             .order
             .iter()

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::effort::Budget;
 use super::frame::Frame;
 use super::member::Recipe;
-use super::ordering::most_predictable;
+use super::ordering::good_order;
 use super::sample::Sample;
 use super::warps::Warping;
 use super::weighing::Trials;
@@ -56,7 +56,9 @@ pub(super) fn choose_recipes(
             chosen.push(Recipe { weight: count as f64, ..recipe.clone() });
         } else {
             chosen.push(recipe.clone());
-            chosen.extend((1..count).map(|_| recipe.reshuffled(rng)));
+            chosen.extend((1..count).map(|k| {
+                recipe.sibling(k > 1 || recipe.parts == 1 || sample.response.is_some(), rng)
+            }));
         }
     }
     Ok(chosen)
@@ -72,16 +74,14 @@ fn span_shapes(
     let most = (sample.size() as usize / (3 * columns + 6))
         .min(budget.member_links / columns.max(4))
         .max(1);
-    let last = match sample.response {
-        Some(response) => Some(response),
-        None => most_predictable(sample)?,
-    };
+    let good = if sample.response.is_none() { good_order(sample)? } else { None };
     let recipe = |k: usize| {
-        let mut order = sample.varying.clone();
-        order.shuffle(rng);
-        if let Some(last) = last.filter(|_| sample.response.is_some() || k % 4 != 2) {
-            order.sort_by_key(|&column| column == last);
-        }
+        let order = good.clone().unwrap_or_else(|| {
+            let mut order = sample.varying.clone();
+            order.shuffle(rng);
+            order.sort_by_key(|&column| Some(column) == sample.response);
+            order
+        });
         let level =
             (k / Warping::ALL.len()) as f64 / (budget.pilots / Warping::ALL.len() - 1) as f64;
         Recipe::new(k % Warping::ALL.len(), (most as f64).powf(level).round() as usize, order, rng)
