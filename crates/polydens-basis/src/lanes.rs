@@ -55,6 +55,11 @@ pub fn map(values: &mut [f64], f: impl Fn(f64) -> f64) {
     );
 }
 
+/// [`slice::fill`] on the widest instructions.
+pub fn fill(values: &mut [f64], value: f64) {
+    map(values, move |_| value);
+}
+
 /// Replaces each `out[i]` by `f(out[i], a[i])`.
 #[inline(always)]
 pub fn update(out: &mut [f64], a: &[f64], f: impl Fn(f64, f64) -> f64) {

@@ -30,7 +30,7 @@ pub use self::label_link::LabelLink;
 pub use self::link::{Link, Placed};
 pub use self::polynomial::{Factor, Polynomial, Term, tabulate_label, tabulate_parent};
 pub(crate) use self::query::Scratch;
-pub use self::query::{Conditional, Cumulative, Density, Sampler};
+pub use self::query::{Conditional, Cumulative, Density, Filler, Sampler};
 pub use self::spline::Spline;
 pub use self::step::{Scaling, Step};
 use self::strand::{Pool, Seat, arrange};

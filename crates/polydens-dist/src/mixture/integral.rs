@@ -14,9 +14,11 @@ mod tangent;
 mod walker;
 
 pub(super) use self::cloud::Cloud;
-pub(super) use self::lattice::kronecker_steps;
+pub(super) use self::lattice::{Tails, kronecker_steps, primes};
+pub(super) use self::proposal::Proposal;
 pub(super) use self::route::{Role, Route};
 pub(super) use self::table::Table;
+pub(super) use self::tangent::{Start, Tangent};
 pub(super) use self::walker::{Coordinates, Readings, Site, Visit, Walker};
 
 /// The buffers that all clouds share.
@@ -24,7 +26,7 @@ pub(super) use self::walker::{Coordinates, Readings, Site, Visit, Walker};
 pub(super) struct Tools {
     pub walker: Walker,
     lattices: lattice::Lattices,
-    tangent: tangent::Tangent,
+    tangent: Tangent,
     spare: polydens_basis::Block,
 }
 

@@ -32,8 +32,8 @@ impl LabelLink {
     ///
     /// `tables[j]` holds column `j`'s factors.
     pub fn place(&self, rows: usize, tables: &[Block], probabilities: &mut Block) {
-        probabilities.fill(rows, self.classes, 0.0);
-        self.log_odds.add_to(probabilities, 1, tables);
+        probabilities.reshape(rows, self.classes);
+        self.log_odds.write_after(0.0, probabilities, tables);
         softmax(probabilities);
     }
 

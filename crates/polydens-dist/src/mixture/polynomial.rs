@@ -77,7 +77,7 @@ impl Term {
     /// Adds `coefficient` times the term to each row's sum. `tables[j]` holds column `j`'s factors.
     pub fn add_to(&self, sums: &mut [f64], coefficient: f64, tables: &[Block]) {
         let terms = std::iter::once((self, coefficient));
-        lanes::tiled(sums.len(), Sum { terms, tables, sums });
+        lanes::tiled(sums.len(), Sum { terms, tables, sums, adds: true });
     }
 }
 
@@ -86,29 +86,55 @@ struct Sum<'a, T> {
     terms: T,
     tables: &'a [Block],
     sums: &'a mut [f64],
+    /// Whether to add to the sums, or to overwrite them.
+    adds: bool,
 }
 
 impl<'a, T: Iterator<Item = (&'a Term, f64)> + Clone> Tiled for Sum<'a, T> {
     #[inline(always)]
     fn tile<const WIDTH: usize>(&mut self, first: usize) {
-        let mut sums = *lanes::tile::<WIDTH>(self.sums, first);
+        let tables = self.tables;
+        let mut sums =
+            if self.adds { *lanes::tile::<WIDTH>(self.sums, first) } else { [0.0; WIDTH] };
+        // Short products get loops of their own, which leave the registers to the sums.
         for (term, coefficient) in self.terms.clone() {
-            let Some((last, others)) = term.factors.split_last() else {
-                for sum in &mut sums {
-                    *sum += coefficient;
+            match term.factors[..] {
+                [] => {
+                    for sum in &mut sums {
+                        *sum += coefficient;
+                    }
                 }
-                continue;
-            };
-            let mut product = [coefficient; WIDTH];
-            for factor in others {
-                let values = factor.tile::<WIDTH>(self.tables, first);
-                for lane in 0..WIDTH {
-                    product[lane] *= values[lane];
+                [a] => {
+                    let a = a.tile::<WIDTH>(tables, first);
+                    for lane in 0..WIDTH {
+                        sums[lane] = a[lane].mul_add(coefficient, sums[lane]);
+                    }
                 }
-            }
-            let values = last.tile::<WIDTH>(self.tables, first);
-            for lane in 0..WIDTH {
-                sums[lane] = product[lane].mul_add(values[lane], sums[lane]);
+                [a, b] => {
+                    let (a, b) = (a.tile::<WIDTH>(tables, first), b.tile::<WIDTH>(tables, first));
+                    for lane in 0..WIDTH {
+                        sums[lane] = (a[lane] * coefficient).mul_add(b[lane], sums[lane]);
+                    }
+                }
+                [a, b, c] => {
+                    let (a, b) = (a.tile::<WIDTH>(tables, first), b.tile::<WIDTH>(tables, first));
+                    let c = c.tile::<WIDTH>(tables, first);
+                    for lane in 0..WIDTH {
+                        sums[lane] = (a[lane] * coefficient * b[lane]).mul_add(c[lane], sums[lane]);
+                    }
+                }
+                _ => {
+                    let mut product = [coefficient; WIDTH];
+                    for factor in &term.factors {
+                        let values = factor.tile::<WIDTH>(tables, first);
+                        for lane in 0..WIDTH {
+                            product[lane] *= values[lane];
+                        }
+                    }
+                    for lane in 0..WIDTH {
+                        sums[lane] += product[lane];
+                    }
+                }
             }
         }
         self.sums[first..][..WIDTH].copy_from_slice(&sums);
@@ -129,14 +155,26 @@ impl Polynomial {
     /// Adds output `k` to column `first + k` of `out`.
     pub fn add_to(&self, out: &mut Block, first: usize, tables: &[Block]) {
         for run in self.terms.chunk_by(|a, b| a.0.output == b.0.output) {
-            add_terms(run, out.column_mut(first + run[0].0.output), tables);
+            sum_terms(run, out.column_mut(first + run[0].0.output), tables, true);
         }
     }
 
     /// Writes a polynomial of one output.
     pub(super) fn write(&self, out: &mut [f64], tables: &[Block]) {
-        out.fill(0.0);
-        add_terms(&self.terms, out, tables);
+        sum_terms(&self.terms, out, tables, false);
+    }
+
+    /// Writes output `k` as column `k + 1` of `out`, which has at most 64, and `lead` as column 0.
+    pub(super) fn write_after(&self, lead: f64, out: &mut Block, tables: &[Block]) {
+        let mut written = 0_u64;
+        for run in self.terms.chunk_by(|a, b| a.0.output == b.0.output) {
+            let column = 1 + run[0].0.output;
+            sum_terms(run, out.column_mut(column), tables, written >> column & 1 == 1);
+            written |= 1 << column;
+        }
+        for column in (0..out.columns()).filter(|column| written >> column & 1 == 0) {
+            lanes::fill(out.column_mut(column), if column == 0 { lead } else { 0.0 });
+        }
     }
 
     /// The value of a polynomial of one output, if it reads no parent.
@@ -159,7 +197,7 @@ impl Polynomial {
     }
 }
 
-fn add_terms(terms: &[(Term, f64)], sums: &mut [f64], tables: &[Block]) {
+fn sum_terms(terms: &[(Term, f64)], sums: &mut [f64], tables: &[Block], adds: bool) {
     let terms = terms.iter().map(|(term, coefficient)| (term, *coefficient));
-    lanes::tiled(sums.len(), Sum { terms, tables, sums });
+    lanes::tiled(sums.len(), Sum { terms, tables, sums, adds });
 }

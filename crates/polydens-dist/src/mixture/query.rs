@@ -6,6 +6,7 @@ mod cumulative;
 mod density;
 mod discrete;
 mod evidence;
+mod filler;
 mod profile;
 mod sampler;
 mod section;
@@ -18,6 +19,7 @@ use polydens_basis::Block;
 pub use self::conditional::Conditional;
 pub use self::cumulative::Cumulative;
 pub use self::density::Density;
+pub use self::filler::Filler;
 pub use self::sampler::Sampler;
 
 /// The buffers of a mixture's queries.
@@ -29,6 +31,7 @@ pub(crate) struct Scratch {
     section: section::Section,
     profile: profile::Profile,
     draws: sampler::Draws,
+    search: filler::Search,
     /// The columns of the points that a joint CDF counts.
     counted: Vec<Vec<f64>>,
 }

@@ -75,6 +75,7 @@ impl Spline {
     }
 
     /// The `x` that maps to `z`.
+    #[inline(always)]
     pub fn invert(&self, z: f64) -> f64 {
         let Self { inputs, outputs, slopes } = self;
         let above = outputs.partition_point(|&knot| knot < z);

@@ -5,6 +5,7 @@ mod cells;
 mod densities;
 mod draws;
 mod edges;
+mod gaps;
 mod mixed;
 mod one_column;
 mod parts;

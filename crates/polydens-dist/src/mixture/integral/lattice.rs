@@ -57,7 +57,10 @@ impl Lattices {
 
 /// Irrationals whose multiples fill a cube evenly: the golden ratio, then roots of primes.
 pub fn kronecker_steps() -> impl Iterator<Item = f64> {
-    let is_prime = |&n: &u32| (2..=n.isqrt()).all(|divisor| n % divisor != 0);
-    let roots = (2..).filter(is_prime).filter(|&n| n != 5).map(|n| f64::from(n).sqrt().fract());
+    let roots = primes().filter(|&n| n != 5).map(|n| f64::from(n).sqrt().fract());
     std::iter::once(0.5 * (5f64.sqrt() - 1.0)).chain(roots)
+}
+
+pub fn primes() -> impl Iterator<Item = u32> {
+    (2..).filter(|&n: &u32| (2..=n.isqrt()).all(|divisor| n % divisor != 0))
 }

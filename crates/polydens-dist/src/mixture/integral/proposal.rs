@@ -62,7 +62,8 @@ impl Proposal {
     pub fn add_density(&self, count: usize, points: &Block, sums: &mut [f64], spare: &mut Block) {
         let (dimensions, tails) = (self.centre.len(), Tails::of(self.centre.len()));
         let inverse = (tails.student().freedom() as f64 - 1.0).recip();
-        spare.fill(sums.len(), 2, 1.0);
+        spare.reshape(sums.len(), 2);
+        spare.column_mut(0).fill(1.0);
         for j in 0..dimensions {
             spare.column_mut(1).fill(0.0);
             for i in (j..dimensions).filter(|&i| self.entry(i, j) != 0.0) {

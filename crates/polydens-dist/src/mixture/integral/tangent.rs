@@ -1,13 +1,11 @@
 //! The dependent links' residuals as linear functions of the hidden ones, and the peak they imply.
 
-use polydens_basis::Block;
+use polydens_basis::{Block, lanes};
 
 use super::proposal::Proposal;
-use super::{Coordinates, Role, Route, Site, Walker};
+use super::{Coordinates, Role, Site, Walker};
 use crate::mixture::Student;
 
-/// The step of a finite difference.
-const NUDGE: f64 = 0.01;
 /// Residuals and slopes are held to this, so that rounding never moves a point off its proposal.
 const FARTHEST: f64 = 1e7;
 /// Reweighted least-squares steps for each linearisation.
@@ -27,6 +25,8 @@ const SLACK: f64 = 0.01;
 pub enum Start {
     /// Towards the nearest peak.
     Near,
+    /// Towards the peak that the links would have if none had heavy tails.
+    Even,
     /// Towards where the observed links fit, whatever it costs the hidden ones.
     Bold,
     /// Towards where the links that are now outlying fit, whatever it costs the others.
@@ -37,6 +37,7 @@ impl Start {
     fn bias(self, weights: &mut [f64], hidden: usize) {
         match self {
             Self::Near => {}
+            Self::Even => weights.fill(1.0),
             Self::Bold => {
                 weights.fill(1.0);
                 weights[..hidden].fill(SLACK);
@@ -60,11 +61,17 @@ pub struct Tangent {
     weights: Vec<f64>,
 }
 
+/// The references of the hidden links, and of the dependent ones.
+type Students<'a> = [&'a [Student]; 2];
+
 impl Tangent {
+    /// The step of a finite difference.
+    pub const NUDGE: f64 = 0.01;
+
     /// Shapes the `proposal` like the integrand at its centre.
     pub fn shape(&mut self, site: Site, walker: &mut Walker, proposal: &mut Proposal) {
         self.linearise(site, walker, &proposal.centre);
-        self.weigh(site.route, &proposal.centre);
+        self.weigh([&site.route.hidden, &site.route.dependent], &proposal.centre);
         self.factorise(proposal);
     }
 
@@ -79,19 +86,63 @@ impl Tangent {
         let dimensions = proposal.centre.len();
         for leg in 0..MOST_LEGS {
             self.linearise(site, walker, &proposal.centre);
-            for pass in 0..REWEIGHTINGS {
-                self.weigh(site.route, &proposal.centre);
-                if leg == 0 && pass == 0 {
-                    start.bias(&mut self.weights, dimensions);
-                }
-                self.factorise(proposal);
-                self.solve(proposal);
-            }
+            let start = if leg == 0 { start } else { Start::Near };
+            self.descend(
+                [&site.route.hidden, &site.route.dependent],
+                proposal,
+                start,
+                REWEIGHTINGS,
+            );
             let origin = |j: usize| self.stencil.column(j)[dimensions];
             if (0..dimensions).all(|j| (proposal.centre[j] - origin(j)).abs() < NEAR) {
                 break;
             }
         }
+    }
+
+    /// Forgets the dependent links.
+    pub fn clear(&mut self) {
+        self.lines.clear();
+    }
+
+    /// Adds a dependent link, by its `residual` with each coordinate nudged and then at the `centre`.
+    pub fn push(&mut self, centre: &[f64], residual: impl Fn(usize) -> f64) {
+        push_line(&mut self.lines, centre, residual);
+    }
+
+    /// Moves the `proposal` to the peak of the model in so many `passes`, and shapes it there.
+    pub fn descend(
+        &mut self,
+        students: Students,
+        proposal: &mut Proposal,
+        start: Start,
+        passes: usize,
+    ) {
+        for pass in 0..passes {
+            self.weigh(students, &proposal.centre);
+            if pass == 0 {
+                start.bias(&mut self.weights, proposal.centre.len());
+            }
+            self.factorise(proposal);
+            self.solve(proposal);
+        }
+    }
+
+    /// Laplace's estimate of the log of the model's integral, up to a constant of the dimension.
+    pub fn log_mass(&self, [hidden, dependent]: Students, proposal: &Proposal) -> f64 {
+        let centre = &proposal.centre;
+        let links = hidden.iter().zip(centre.iter().copied());
+        let links = links.chain(dependent.iter().zip(residuals(&self.lines, centre)));
+        lanes::vectorized(
+            #[inline(always)]
+            || {
+                let mut log = -proposal.concentration().ln();
+                for (student, r) in links {
+                    log += student.log_pdf(r);
+                }
+                log
+            },
+        )
     }
 
     fn linearise(&mut self, site: Site, walker: &mut Walker, centre: &[f64]) {
@@ -101,30 +152,28 @@ impl Tangent {
         for (j, &r) in centre.iter().enumerate() {
             stencil.column_mut(j).fill(r);
             // A label has no slope, only jumps.
-            stencil.column_mut(j)[j] += if site.route.labels.contains(&j) { 0.0 } else { NUDGE };
+            stencil.column_mut(j)[j] +=
+                if site.route.labels.contains(&j) { 0.0 } else { Self::NUDGE };
         }
         logs.resize(last + 1, 0.0);
         lines.clear();
         walker.walk(site, (stencil, Coordinates::Smooth), logs, |visit| {
             if visit.role == Role::Dependent {
                 let residual = |i: usize| visit.placed.misfit(i, visit.values[i], visit.radius);
-                let start = lines.len();
-                lines.extend((0..last).map(|j| held((residual(j) - residual(last)) / NUDGE)));
-                lines.push(held(residual(last)) - dot(&lines[start..], centre));
+                push_line(lines, centre, residual);
             }
         });
     }
 
     /// A t pulls on a far residual as weakly as a Gaussian of that residual's own width.
-    fn weigh(&mut self, route: &Route, centre: &[f64]) {
+    fn weigh(&mut self, [hidden, dependent]: Students, centre: &[f64]) {
         let weight = |(student, r): (&Student, f64)| {
-            (1.0 + r * r / (student.freedom() as f64 + 1.0)).recip()
+            let width = student.freedom() as f64 + 1.0;
+            width / (width + r * r)
         };
-        let residuals =
-            self.lines.chunks(centre.len() + 1).map(|line| dot(line, centre) + line[centre.len()]);
         self.weights.clear();
-        self.weights.extend(route.hidden.iter().zip(centre.iter().copied()).map(weight));
-        self.weights.extend(route.dependent.iter().zip(residuals).map(weight));
+        self.weights.extend(hidden.iter().zip(centre.iter().copied()).map(weight));
+        self.weights.extend(dependent.iter().zip(residuals(&self.lines, centre)).map(weight));
     }
 
     /// Writes the Cholesky factor of the weighted normal equations.
@@ -164,6 +213,18 @@ impl Tangent {
         peak.iter_mut().for_each(|r| *r = held(*r));
         proposal.centre = peak;
     }
+}
+
+fn push_line(lines: &mut Vec<f64>, centre: &[f64], residual: impl Fn(usize) -> f64) {
+    let (start, central) = (lines.len(), residual(centre.len()));
+    let slope = |j: usize| held((residual(j) - central) * Tangent::NUDGE.recip());
+    lines.extend((0..centre.len()).map(slope));
+    lines.push(held(central) - dot(&lines[start..], centre));
+}
+
+/// Each dependent link's residual at `point`.
+fn residuals(lines: &[f64], point: &[f64]) -> impl Iterator<Item = f64> {
+    lines.chunks(point.len() + 1).map(|line| dot(line, point) + line[point.len()])
 }
 
 fn held(value: f64) -> f64 {

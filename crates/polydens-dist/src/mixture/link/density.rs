@@ -31,7 +31,7 @@ impl Link {
             }
             series.at(units, factors);
         } else if self.is_cut() {
-            factors.fill(1.0);
+            lanes::fill(factors, 1.0);
         } else {
             return;
         }

@@ -44,8 +44,8 @@ impl Link {
         self.location.write(placed.locations.resize(rows), tables);
         if let Some(log) = self.log_scale.constant() {
             let log = lanes::clamp(log, self.log_scale_limits.0, self.log_scale_limits.1);
-            placed.log_scales.resize(rows).fill(log);
-            placed.inverse_scales.resize(rows).fill((-log).exp());
+            lanes::fill(placed.log_scales.resize(rows), log);
+            lanes::fill(placed.inverse_scales.resize(rows), (-log).exp());
         } else {
             self.log_scale.write(placed.log_scales.resize(rows), tables);
             self.invert_scales(placed);
@@ -96,7 +96,7 @@ impl Link {
                 });
                 self.student.to_unit(units);
             } else {
-                units.fill(end.signum());
+                lanes::fill(units, end.signum());
             }
         }
         lanes::update(masses, starts, |end, start| (0.5 * (end - start)).max(1e-100));
@@ -147,9 +147,34 @@ impl Placed {
     /// How far a row's cell is from the location, in the spread of the reference and the cell.
     pub(in crate::mixture) fn misfit(&self, row: usize, middle: f64, radius: f64) -> f64 {
         let inverse = self.inverse_scales[row];
-        let r = (middle - self.locations[row]) * inverse;
-        if radius == 0.0 { r } else { r / (1.0 + (radius * inverse).powi(2) / 3.0).sqrt() }
+        residual(middle, self.locations[row], inverse) / widening(radius, inverse)
     }
+
+    /// Writes every row's [`misfit`](Self::misfit), and takes the log of its unit from `logs`.
+    pub(in crate::mixture) fn misfits(
+        &self,
+        middles: &[f64],
+        radii: &[f64],
+        out: &mut [f64],
+        logs: &mut [f64],
+    ) {
+        lanes::zip(
+            [out, logs],
+            [middles, radii, &self.locations, &self.inverse_scales],
+            #[inline(always)]
+            |[_, log], [middle, radius, location, inverse]| {
+                let narrowing = widening(radius, inverse).recip();
+                let misfit = residual(middle, location, inverse) * narrowing;
+                [misfit, log + lanes::ln_normal(inverse * narrowing)]
+            },
+        );
+    }
+}
+
+/// How much a cell adds to the spread of the reference.
+#[inline(always)]
+fn widening(radius: f64, inverse_scale: f64) -> f64 {
+    (1.0 + residual(radius, 0.0, inverse_scale).powi(2) * (1.0 / 3.0)).sqrt()
 }
 
 #[inline(always)]

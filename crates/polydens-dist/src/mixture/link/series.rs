@@ -50,9 +50,8 @@ impl Series {
     pub fn place(&mut self, polynomial: &Polynomial, rows: usize, tables: &[Block]) {
         self.degree = polynomial.outputs();
         if self.degree > 0 {
-            self.coefficients.fill(rows, 1 + self.degree, 0.0);
-            self.coefficients.column_mut(0).fill(1.0);
-            polynomial.add_to(&mut self.coefficients, 1, tables);
+            self.coefficients.reshape(rows, 1 + self.degree);
+            polynomial.write_after(1.0, &mut self.coefficients, tables);
             self.coefficients.row_dots(&self.coefficients, self.norms.resize(rows));
         }
     }
@@ -69,7 +68,7 @@ impl Series {
     /// for it, and the last is exact.
     pub fn scale_by_means(&mut self, units: &[f64], radii: &[f64], factors: &mut [f64]) {
         let (rows, degree) = (units.len(), self.degree);
-        self.means.resize(rows).fill(PENDING);
+        lanes::fill(self.means.resize(rows), PENDING);
         let mut size = 2;
         loop {
             let rule = Rule::of(size);
@@ -104,7 +103,7 @@ impl Series {
     fn average_squares(&mut self, rule: &GaussRule, units: &[f64], radii: &[f64]) {
         let Self { coefficients, nodes, values, squares, .. } = self;
         let (nodes, values) = (nodes.resize(units.len()), values.resize(units.len()));
-        squares.resize(units.len()).fill(0.0);
+        lanes::fill(squares.resize(units.len()), 0.0);
         for (&node, &weight) in rule.nodes().iter().zip(rule.weights()) {
             lanes::combine(nodes, units, radii, move |_, v, radius| {
                 lanes::clamp(radius.mul_add(node, v), -1.0, 1.0)

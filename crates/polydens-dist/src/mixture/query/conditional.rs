@@ -43,7 +43,7 @@ impl Mixture {
     pub fn conditional(&self, column: usize, given: &[usize]) -> Result<Conditional, Error> {
         checks::distinct(self.domains().len(), &[column], given)?;
         self.check_ordered(&[column])?;
-        let evidence = Evidence::new(self, given, |chain: &Chain| {
+        let mut evidence = Evidence::new(self, given, |chain: &Chain| {
             let close = |route: Route| {
                 let is_last = route.hidden.len() == 1 && !route.has_dependents();
                 if is_last { route.redirect(chain, given, &[]) } else { route }
@@ -53,7 +53,11 @@ impl Mixture {
         let route =
             |k: usize| evidence.parts[k].route.redirect(evidence.strand(k).chain, given, &[column]);
         let routes: Vec<Route> = (0..evidence.parts.len()).map(route).collect();
-        let steps = routes.iter().filter_map(|route| route.watched).collect();
+        let steps: Vec<usize> = routes.iter().filter_map(|route| route.watched).collect();
+        // A lattice converges more slowly on the jumps that a coarse column's cells make.
+        if steps.iter().enumerate().any(|(k, &step)| evidence.strand(k).coarse[step]) {
+            evidence.grain /= 4.0;
+        }
         let is_line = |route: &Route| route.hidden.len() == 1;
         let lines = routes.into_iter().map(|route| Some(route).filter(is_line)).collect();
 

@@ -9,10 +9,12 @@ use crate::mixture::integral::{Cloud, Readings, Route, Site, Table, Tools, share
 use crate::mixture::strand::{Pool, Strand};
 use crate::mixture::{Chain, Mixture};
 
-/// No point of an integral carries more than this much of an answer.
+/// The usual [`Evidence::grain`].
 const GRAIN: f64 = 1e-3;
 /// The same for one chain's tabulated density, whose error the other chains dilute.
 const TABLE_GRAIN: f64 = 4e-3;
+/// The same for a label, whose table has so few nodes that each can be fine.
+const CLASS_GRAIN: f64 = 2.5e-4;
 
 /// Each chain's weight times its density of some observed columns.
 #[derive(Debug)]
@@ -21,6 +23,8 @@ pub struct Evidence {
     pub observed: Vec<usize>,
     pub parts: Vec<Part>,
     pub pools: Vec<Pool>,
+    /// No point of an integral carries more than this much of an answer.
+    pub grain: f64,
 }
 
 /// One chain in one case of its hidden labels, and the plan for it.
@@ -75,7 +79,7 @@ impl Evidence {
             }
             pools.push(Pool { weight: pool.weight, parts: start..parts.len() });
         }
-        Self { mixture: mixture.clone(), observed: observed.to_vec(), parts, pools }
+        Self { mixture: mixture.clone(), observed: observed.to_vec(), parts, pools, grain: GRAIN }
     }
 
     /// For densities alone: with one varying column observed, tables take the clouds' place.
@@ -160,6 +164,7 @@ impl Evidence {
         clouds.resize_with(clouds.len().max(1), Cloud::default);
         node.reshape(1, site.readings.middles.columns());
         node.has_cells[column] = true;
+        let grain = if step.label().is_some() { CLASS_GRAIN } else { TABLE_GRAIN };
         for (row, log) in logs.column_mut(k).iter_mut().enumerate() {
             let (middle, radius) = site.readings.standard(step, row);
             *log += table.over(middle, radius, |middle, radius| {
@@ -167,7 +172,7 @@ impl Evidence {
                 node.radii.column_mut(column)[0] = radius * scaling.spread;
                 let (site, cloud) = (Site { readings: node, ..site }, &mut clouds[0]);
                 cloud.begin(site, tools);
-                while cloud.refine(site, tools, 1.0, TABLE_GRAIN) {}
+                while cloud.refine(site, tools, 1.0, grain) {}
                 cloud.log_mass()
             });
         }
@@ -181,7 +186,7 @@ impl Evidence {
             let open = || parts.clone().filter(|&k| self.parts[k].is_integrated());
             open().for_each(|k| clouds[k].begin(self.site(k, warped, row), tools));
             // The pools' errors are averaged, so each may be coarser than the whole.
-            let (grain, mut growing) = (GRAIN / weight.sqrt(), true);
+            let (grain, mut growing) = (self.grain / weight.sqrt(), true);
             while std::mem::take(&mut growing) {
                 parts.clone().for_each(|k| shares[k] = logs.column(k)[row]);
                 open().for_each(|k| shares[k] += clouds[k].log_mass());
