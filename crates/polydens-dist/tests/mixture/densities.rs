@@ -63,6 +63,16 @@ fn a_sharp_child_pins_its_hidden_parent_even_far_out() {
 }
 
 #[test]
+fn a_peak_beyond_a_bounded_bend_is_found() {
+    let bent = [(0, &[(0, 0)][..], 0.3), (0, &[(0, 1)], -1.0), (0, &[(0, 4)], -0.5)];
+    let mixture = single(vec![ANY; 2], vec![link(0, 8, 1.0, &[]), link(1, 64, 0.3, &bent)]);
+    for y in [25.0, -25.0] {
+        let expected = brute(&mixture, &[1], &[0.0, y], 20_000).ln();
+        assert_near(log_pdf(&mixture, &[1], &[], &repeated(&[0.0, y], 1))[0], expected, 0.01, y);
+    }
+}
+
+#[test]
 fn with_a_response_each_member_is_conditioned_alone() {
     let mixture = varied(Some(2));
     let alone = |member: &Member| {

@@ -15,6 +15,11 @@ const WORTH_RESOLVING: f64 = 1e-5;
 const UNRESOLVED: f64 = 0.15;
 /// In more dimensions the heaviest point is far out by chance, and no place to centre a batch.
 const MOST_FILLED_DIMENSIONS: usize = 4;
+/// Below this log density the best explanation may be a hidden value far beyond the data. Bounded
+/// terms hide the way there, so batch `AFAR` climbs from a residual at which they are `SATURATED`.
+const LOG_OUTLYING: f64 = -20.0;
+const AFAR: usize = 4;
+const SATURATED: f64 = 30.0;
 /// A point this far from the heaviest, in residuals, may be at the foot of another peak.
 const APART: f64 = 1.0;
 /// No batch after the first two evaluates more links than this, summed over its points.
@@ -79,6 +84,7 @@ impl Cloud {
             SIZES.get(self.len).is_some_and(|size| size * site.route.walk.len() <= MOST_WORK);
         let wanted = match self.len {
             1 => share.ln() + self.headroom() > WORTH_A_CLIMB.ln(),
+            2..=AFAR if self.is_outlying() => share.ln() + self.headroom() > WORTH_RESOLVING.ln(),
             _ => {
                 affordable && (share > grain * self.total || unresolved && share > WORTH_RESOLVING)
             }
@@ -92,6 +98,10 @@ impl Cloud {
         let filled = dimensions <= MOST_FILLED_DIMENSIONS;
         let (origin, start) = match self.len {
             1 => (None, Some(Start::Bold)),
+            AFAR if self.is_outlying() => {
+                proposal.centre.fill(SATURATED);
+                (None, Some(Start::Bold))
+            }
             2 => (Some(self.heaviest), Some(Start::Contrary)),
             3 if filled => (Some(self.rival()), Some(Start::Near)),
             _ if filled && (self.stuck || !unresolved) => (Some(self.heaviest), None),
@@ -119,6 +129,10 @@ impl Cloud {
     fn headroom(&self) -> f64 {
         let misfit = (-self.log_mass).max(0.0);
         (misfit - 6.0 * misfit.ln_1p()).max(0.0)
+    }
+
+    fn is_outlying(&self) -> bool {
+        self.log_mass < LOG_OUTLYING
     }
 
     fn coordinates(&self, (batch, index): (usize, usize)) -> impl Iterator<Item = f64> {

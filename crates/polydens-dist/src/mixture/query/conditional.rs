@@ -56,7 +56,7 @@ impl Mixture {
         let steps: Vec<usize> = routes.iter().filter_map(|route| route.watched).collect();
         // A lattice converges more slowly on the jumps that a coarse column's cells make.
         if steps.iter().enumerate().any(|(k, &step)| evidence.strand(k).coarse[step]) {
-            evidence.grain /= 4.0;
+            evidence.grain /= 2.0;
         }
         let is_line = |route: &Route| route.hidden.len() == 1;
         let lines = routes.into_iter().map(|route| Some(route).filter(is_line)).collect();

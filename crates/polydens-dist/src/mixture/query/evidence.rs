@@ -10,7 +10,7 @@ use crate::mixture::strand::{Pool, Strand};
 use crate::mixture::{Chain, Mixture};
 
 /// The usual [`Evidence::grain`].
-const GRAIN: f64 = 1e-3;
+const GRAIN: f64 = 4e-4;
 /// The same for one chain's tabulated density, whose error the other chains dilute.
 const TABLE_GRAIN: f64 = 4e-3;
 /// The same for a label, whose table has so few nodes that each can be fine.
