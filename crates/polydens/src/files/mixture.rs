@@ -211,3 +211,50 @@ fn read_polynomial(terms: Polynomial) -> Result<dist::Polynomial, Error> {
     };
     Ok(dist::Polynomial { terms: terms.into_iter().map(term).collect::<Result<_, _>>()? })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{read, write};
+
+    const EVERY_KIND: &str = concat!(
+        r#"{"domains":[{"labels":{"shares":[3.0,1.0],"unseen":0.001}},"#,
+        r#"{"grid":{"bounds":[0.0,null],"origin":0,"step":5,"denominator":10}},"#,
+        r#"{"heaps":{"bounds":[null,null],"values":[0.0],"radius":0.25}},{"constant":7.0}],"#,
+        r#""response":null,"frames":[[WARP,WARP,WARP,WARP]],"#,
+        r#""members":[{"weight":1.0,"frame":0,"chains":[{"weight":1.0,"links":["#,
+        r#"{"label":[0,2,[[[0],-1.0]]]},"#,
+        r#"{"number":[1,[0.0,1.0],8,[[[[0,0,1],0.5]],[],[]],[0.0,0.0],[0.0,null]]},"#,
+        r#"{"number":[2,[0.0,1.0],4,[[],[],[[[1,0,1,1,2],0.5]]],[0.0,0.0],[null,null]]}]}]}]}"#,
+    );
+
+    fn every_kind() -> String {
+        EVERY_KIND.replace("WARP", r#"{"inputs":[0.0,1.0],"outputs":[0.0,1.0]}"#)
+    }
+
+    fn reload(text: &str) -> Option<String> {
+        let mixture = read(serde_json::from_str(text).unwrap()).ok()?;
+        serde_json::to_string(&write(&mixture)).ok()
+    }
+
+    #[test]
+    fn every_kind_of_column_is_written_as_it_was_read() {
+        assert_eq!(reload(&every_kind()), Some(every_kind()));
+    }
+
+    #[test]
+    fn parts_that_do_not_fit_are_refused() {
+        for (sound, damaged) in [
+            ("[0,0,1]", "[0,0,2]"),
+            ("[0,0,1]", "[0,0,0]"),
+            ("[0,0,1]", "[0,0]"),
+            ("[[0],-1.0]", "[[],-1.0]"),
+            ("[[0],-1.0]", "[[1],-1.0]"),
+            (r#""label":[0,2"#, r#""label":[0,3"#),
+            (r#""step":5"#, r#""step":0"#),
+            (r#""bounds":[0.0,null]"#, r#""bounds":[0.1,0.2]"#),
+            (r#""radius":0.25"#, r#""radius":0.0"#),
+        ] {
+            assert_eq!(reload(&every_kind().replace(sound, damaged)), None, "{damaged}");
+        }
+    }
+}
