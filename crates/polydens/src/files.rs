@@ -1,5 +1,6 @@
 //! Models and sketches as JSON files, each under a format name and a version.
 
+mod checksum;
 mod column;
 mod mixture;
 pub(crate) mod model;
@@ -7,7 +8,7 @@ pub(crate) mod model;
 pub(crate) mod sketch;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use atomic_write_file::AtomicWriteFile;
@@ -15,7 +16,7 @@ use polydens_basis::IndexSet;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result};
+use crate::{Error, Result, limits};
 
 /// The version that this release writes, of both formats.
 const VERSION: u64 = 1;
@@ -33,7 +34,7 @@ type Damage = Box<dyn std::error::Error>;
 
 fn seal(format: &str, body: impl Serialize) -> String {
     let envelope = Envelope { format: format.to_owned(), version: VERSION, body };
-    serde_json::to_string(&envelope).expect("plain records always serialise") + "\n"
+    checksum::append(serde_json::to_string(&envelope).expect("plain records always serialise"))
 }
 
 fn open<Body: DeserializeOwned, T>(
@@ -45,14 +46,22 @@ fn open<Body: DeserializeOwned, T>(
     struct Heading {
         format: String,
         version: u64,
+        checksum: Option<String>,
     }
     let read = || -> Result<T, Damage> {
+        if text.len() > limits::FILE_BYTES {
+            return Err(too_large().into());
+        }
+        let text = text.trim_start_matches('\u{feff}');
         let heading: Heading = serde_json::from_str(text)?;
         match heading.version {
             _ if heading.format != format => {
                 Err(format!("its format is {:?}", heading.format).into())
             }
-            VERSION => build(serde_json::from_str(text)?),
+            VERSION => {
+                checksum::verify(text, heading.checksum.as_deref())?;
+                build(serde_json::from_str(text)?)
+            }
             other => Err(format!(
                 "it is version {other}, and this release of polydens reads version {VERSION}"
             )
@@ -75,8 +84,29 @@ fn read_terms(columns: usize, listed: &[Vec<usize>]) -> Result<IndexSet, Damage>
     Ok(terms)
 }
 
+fn too_large() -> io::Error {
+    let limit = limits::FILE_BYTES >> 20;
+    io::Error::other(format!("it is larger than {limit} MB, the limit of a model or a sketch"))
+}
+
+/// The text of a model or a sketch from any stream, for `from_json`.
+///
+/// # Errors
+///
+/// If reading fails, or the stream is not UTF-8 or is longer than [`limits::FILE_BYTES`].
+pub fn read_file_text(stream: impl Read) -> io::Result<String> {
+    let (mut stream, mut bytes) = (stream.take(limits::FILE_BYTES as u64), Vec::new());
+    stream.read_to_end(&mut bytes)?;
+    if io::copy(&mut stream.into_inner().take(1), &mut io::sink())? > 0 {
+        return Err(too_large());
+    }
+    String::from_utf8(bytes)
+        .map_err(|_| io::Error::other("it is not a model or a sketch, which are JSON text"))
+}
+
 pub(crate) fn load(path: &Path) -> Result<String> {
-    fs::read_to_string(path).map_err(|cause| Error::Io { path: path.to_owned(), cause })
+    let text = fs::File::open(path).and_then(read_file_text);
+    text.map_err(|cause| Error::Io { path: path.to_owned(), cause })
 }
 
 pub(crate) fn save(path: &Path, text: &str) -> Result<()> {

@@ -1,26 +1,29 @@
 //! Fitting a model to rows.
 
 mod auto;
-mod complete;
+mod kinds;
 mod known;
 mod options;
 mod setup;
 mod sketch;
+mod usable;
 
 use polydens_estimate::{Fit, RowFit, Survey, Terms};
 
-use self::complete::CompleteRows;
+use self::kinds::Kinds;
 pub use self::known::{KnownMoments, fit_moments};
-pub use self::options::{Bounds, Effort, Method, Options, ReferenceChoice};
+pub use self::options::{Bounds, Effort, Kind, Method, Options, ReferenceChoice};
 use self::setup::Setup;
 pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
+use self::usable::UsableRows;
 use crate::distribution::Either;
 use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
 
 /// Fits a distribution to the rows of `source`, which is read a few times and never held whole.
 ///
-/// A row with a gap in a modelled column is left out, and counted in the model's
-/// [`info`](Model::info).
+/// Each column's kind is detected, and row numbers, identifiers and free text are set aside. The
+/// moment estimator also leaves out labels, and rows with gaps. The model's [`info`](Model::info)
+/// tells of all these.
 ///
 /// # Errors
 ///
@@ -53,15 +56,40 @@ pub fn fit_with_progress(
     options: &Options,
     progress: Progress<'_>,
 ) -> Result<Model> {
+    fit_rows(source, options, None, progress)
+}
+
+/// Does [`fit`] under the Bayesian bootstrap: each row's weight is multiplied by an exponential draw.
+///
+/// The models of different `replicate`s vary as fits to new samples would. One
+/// [random completion](crate::Imputer::random) from each is a multiple imputation to which Rubin's
+/// rules apply.
+///
+/// # Errors
+///
+/// As [`fit`].
+pub fn fit_bootstrap(source: &impl Source, options: &Options, replicate: u64) -> Result<Model> {
+    fit_rows(source, options, Some(replicate), &|_, _| ())
+}
+
+fn fit_rows(
+    source: &impl Source,
+    options: &Options,
+    replicate: Option<u64>,
+    progress: Progress<'_>,
+) -> Result<Model> {
     let method = options.method_for_rows()?;
     // From inside the pool, handing out each batch does not have to wake a thread and wait for it.
     rayon::scope(|_| {
-        let setup = Setup::for_source(source, options)?;
-        let rows = setup.rows(source, options)?.with_any_weight_unit();
-        if method == Method::Auto {
-            return auto::fit(&setup, &rows, options, progress);
+        let setup = Setup::for_source(source, options, method)?;
+        let mut rows = setup.rows(source, options)?.with_any_weight_unit();
+        if let Some(replicate) = replicate {
+            rows = rows.bootstrapped(options.seed, replicate);
         }
-        let survey = rows.survey(Survey::new(setup.names.len(), options.seed))?;
+        if method == Method::Auto {
+            return auto::fit(&setup, &rows.keeping_gaps(), options, progress);
+        }
+        let survey = rows.survey(Survey::new(setup.kinds.names.len(), options.seed))?;
         let (axes, terms) = setup.fitted(&survey)?;
         let job = RowFit { survey: &survey, axes: &axes, terms: &terms, signed: options.signed };
         let (fit, checks) = match options.splits {
@@ -70,12 +98,12 @@ pub fn fit_with_progress(
         };
         let (effective_rows, incomplete_rows) = (survey.effective_rows(), rows.incomplete());
         let origin = Origin::Rows { rows: survey.rows(), effective_rows, incomplete_rows };
-        Ok(model(setup.names.clone(), fit, &terms, origin, &checks))
+        Ok(model(&setup.kinds, fit, &terms, origin, &checks))
     })
 }
 
 fn model(
-    names: Vec<String>,
+    kinds: &Kinds,
     fit: Fit,
     terms: &Terms,
     origin: Origin,
@@ -97,7 +125,7 @@ fn model(
         order_checks: checks.iter().map(check).collect(),
         ..Report::new(Method::Moments.to_string(), origin)
     };
-    Model::new(names, Either::Series(fit.series), report)
+    kinds.model(Either::Series(fit.series), report)
 }
 
 fn degree_name(terms: &Terms) -> &'static str {

@@ -2,6 +2,7 @@
 //!
 //! [`fit`] makes a [`Model`] from a [`Table`] or any other [`Source`] of rows. A [`Query`] asks it
 //! for densities, CDFs, quantiles, summaries and new rows, of any columns given any others.
+//! A table's [`Column`]s hold numbers, labels or dates, with gaps that an [`Imputer`] fills.
 //!
 //! ```
 //! use polydens::{Model, Options, Table};
@@ -33,21 +34,24 @@ mod files;
 #[cfg(feature = "fit")]
 mod fit;
 mod info;
+pub mod limits;
 mod model;
 mod query;
 mod report;
 mod table;
+mod text;
 
 pub use error::{Error, Result};
+pub use files::read_file_text;
 #[cfg(feature = "fit")]
 pub use fit::{
-    Bounds, Effort, KnownMoments, Method, Options, Progress, ReferenceChoice, Sketch, SketchInfo,
-    fit, fit_moments, fit_sketch, fit_with_progress,
+    Bounds, Effort, Kind, KnownMoments, Method, Options, Progress, ReferenceChoice, Sketch,
+    SketchInfo, fit, fit_bootstrap, fit_moments, fit_sketch, fit_with_progress,
 };
 pub use info::{ColumnInfo, Info, MixtureInfo};
 pub use model::Model;
 pub use polydens_basis::Degree;
 pub use polydens_dist::Summary;
-pub use query::{Draws, Query, Sampler, Tally};
-pub use report::{OrderCheck, Origin, Report};
-pub use table::{BATCH_ROWS, Source, Table};
+pub use query::{Draws, Imputer, Query, Sampler, Screen, Surprise, Tally, Unusual, Value};
+pub use report::{OrderCheck, Origin, Reason, Report, SetAside};
+pub use table::{BATCH_ROWS, Column, Meaning, POOLED_LABEL, Source, Table, Visit};

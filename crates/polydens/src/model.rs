@@ -8,7 +8,7 @@ use polydens_dist::mixture::Mixture;
 
 use crate::distribution::{Distribution, Either};
 use crate::query::Plans;
-use crate::{Info, Query, Report, Result, Sampler, Table, files};
+use crate::{Imputer, Info, Meaning, Query, Report, Result, Sampler, Table, Unusual, Value, files};
 
 /// A fitted distribution. It holds no rows, and clones share everything.
 #[derive(Clone, Debug)]
@@ -17,19 +17,35 @@ pub struct Model(Arc<Parts>);
 #[derive(Debug)]
 struct Parts {
     columns: Vec<String>,
+    meanings: Vec<Meaning>,
     distribution: Distribution,
     report: Report,
     plans: Plans,
 }
 
 impl Model {
-    pub(crate) fn new(columns: Vec<String>, distribution: Distribution, report: Report) -> Self {
-        Self(Arc::new(Parts { columns, distribution, report, plans: Plans::default() }))
+    pub(crate) fn new(
+        columns: Vec<String>,
+        meanings: Vec<Meaning>,
+        distribution: Distribution,
+        report: Report,
+    ) -> Self {
+        Self(Arc::new(Parts { columns, meanings, distribution, report, plans: Plans::default() }))
     }
 
     /// The names of the modelled columns, in the data's order.
     pub fn columns(&self) -> &[String] {
         &self.0.columns
+    }
+
+    /// What the numbers of each column stand for, in every answer that gives some.
+    pub fn meanings(&self) -> &[Meaning] {
+        &self.0.meanings
+    }
+
+    /// The meaning of the column of this name.
+    pub fn meaning(&self, name: &str) -> Option<&Meaning> {
+        self.columns().iter().position(|own| own == name).map(|column| &self.meanings()[column])
     }
 
     /// The column that a conditional model is about.
@@ -62,7 +78,10 @@ impl Model {
     /// # Errors
     ///
     /// As [`Query::given`].
-    pub fn given(&self, values: impl IntoIterator<Item = (impl AsRef<str>, f64)>) -> Result<Query> {
+    pub fn given(
+        &self,
+        values: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Value>)>,
+    ) -> Result<Query> {
         self.query().given(values)
     }
 
@@ -82,6 +101,24 @@ impl Model {
     /// As [`Query::sample`].
     pub fn sample(&self, count: usize, seed: u64) -> Result<Table<'static>> {
         self.query().sample(count, seed)
+    }
+
+    /// `rows` with each gap filled by its median or likeliest label, given the row's other cells.
+    ///
+    /// # Errors
+    ///
+    /// As [`Imputer::fill`].
+    pub fn impute<'t>(&self, rows: &'t Table<'_>) -> Result<Table<'t>> {
+        Imputer::best(self).fill(rows)
+    }
+
+    /// How unusual each row is, beside the model's own draws with this seed.
+    ///
+    /// # Errors
+    ///
+    /// As [`log_pdf`](Self::log_pdf).
+    pub fn unusual(&self, rows: &Table<'_>, seed: u64) -> Result<Vec<Unusual>> {
+        self.query().screen(seed)?.unusual(rows)
     }
 
     /// A sampler of whole rows, one at a time, for the caller's own generator.
@@ -127,6 +164,14 @@ impl Model {
 
     pub(crate) fn distribution(&self) -> &Distribution {
         &self.0.distribution
+    }
+
+    /// The least and greatest value that a query may hold in `column`.
+    pub(crate) fn support(&self, column: usize) -> (f64, f64) {
+        match self.meanings()[column].labels() {
+            Some(labels) => (0.0, labels.len() as f64),
+            None => self.distribution().support(column),
+        }
     }
 
     pub(crate) fn plans(&self) -> &Plans {

@@ -1,30 +1,60 @@
 //! Questions to a model: which columns they are about, and which they are given.
 
 mod answers;
+mod cells;
 mod draws;
+mod impute;
 mod plans;
+mod points;
 mod sampler;
 mod tally;
 mod tasks;
+mod unusual;
 
 pub use self::draws::Draws;
+pub use self::impute::Imputer;
 pub(crate) use self::plans::Plans;
 pub use self::sampler::Sampler;
 use self::tally::Counters;
 pub use self::tally::Tally;
+pub use self::unusual::{Screen, Surprise, Unusual};
 use crate::error::locate;
-use crate::{Error, Model, Result};
+use crate::{Column, Error, Model, Result};
+
+/// A value to condition on.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    /// A number, a date in its column's units, or a label that is spelt as a number.
+    Number(f64),
+    /// A label, a date or time in ISO 8601, or a number as text.
+    Text(String),
+}
+
+impl From<f64> for Value {
+    fn from(number: f64) -> Self {
+        Self::Number(number)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
 
 /// A question about some of a model's columns, given others. The rest are integrated out.
 ///
 /// A gap in a row is integrated out too, whether its column is asked about or given. A given value
-/// outside the bounds counts as the nearest bound. [`tally`](Self::tally) counts such rows.
+/// outside the bounds counts as the nearest bound. A label that the model has never seen has a
+/// small reserved probability, and as a condition is a gap. [`tally`](Self::tally) counts such rows.
 #[derive(Debug)]
 pub struct Query {
     model: Model,
     /// The columns that were named as the subject; with none, it is all that are not given.
     named: Option<Vec<usize>>,
     roles: Vec<Role>,
+    /// Whether a fixed value is a label that the model does not have.
+    fixes_unseen: bool,
     counters: Counters,
 }
 
@@ -47,7 +77,7 @@ impl Query {
             }
         };
         let roles = (0..model.columns().len()).map(role).collect();
-        Self { model, named: None, roles, counters: Counters::default() }
+        Self { model, named: None, roles, fixes_unseen: false, counters: Counters::default() }
     }
 
     /// Makes the query about these columns, in place of all that are not given.
@@ -85,14 +115,16 @@ impl Query {
     ///
     /// # Errors
     ///
-    /// As [`given_columns`](Self::given_columns), or if a value is not finite or is out of bounds.
+    /// As [`given_columns`](Self::given_columns), or if a value is not finite, is out of bounds,
+    /// or is text that its column cannot hold.
     pub fn given(
         mut self,
-        values: impl IntoIterator<Item = (impl AsRef<str>, f64)>,
+        values: impl IntoIterator<Item = (impl AsRef<str>, impl Into<Value>)>,
     ) -> Result<Self> {
         for (name, value) in values {
             let (name, column) = (name.as_ref(), self.unused(name.as_ref(), false)?);
-            let (low, high) = self.model.distribution().support(column);
+            let value = self.encode(column, value.into())?;
+            let (low, high) = self.model.support(column);
             if !(low..=high).contains(&value) {
                 let show = |end: f64| if end.abs() == f64::MAX { end * f64::INFINITY } else { end };
                 let allowed = format!("a finite value in [{:?}, {:?}]", show(low), show(high));
@@ -100,7 +132,8 @@ impl Query {
                     "column {name:?} is given {value:?}, but needs {allowed}"
                 )));
             }
-            self.roles[column] = Role::Fixed(value);
+            let is_unseen = self.model.meanings()[column].labels().is_some() && value == high;
+            self.roles[column] = Role::Fixed(if is_unseen { f64::NAN } else { value });
         }
         Ok(self)
     }
@@ -118,6 +151,27 @@ impl Query {
     /// The unusual rows among all that this query has answered.
     pub fn tally(&self) -> Tally {
         self.counters.read()
+    }
+
+    /// A given value in the terms of its column.
+    fn encode(&mut self, column: usize, value: Value) -> Result<f64> {
+        let (name, meaning) = (&self.model.columns()[column], &self.model.meanings()[column]);
+        let cell = match value {
+            Value::Text(text) if meaning.labels().is_none() => {
+                return meaning.parse(&text).ok_or_else(|| {
+                    let form = if meaning.is_temporal() { " in ISO 8601" } else { "" };
+                    let wanted = meaning.plural();
+                    Error::Usage(format!(
+                        "column {name:?} is given {text:?}, but holds {wanted}{form}"
+                    ))
+                });
+            }
+            Value::Text(text) => Column::labels([Some(text)]),
+            Value::Number(number) => Column::from(vec![number]),
+        };
+        let encoded = cell.encode(name, meaning)?;
+        self.fixes_unseen |= !encoded.unseen.is_empty();
+        Ok(encoded.values[0])
     }
 
     /// The column of this name, if it can become a subject or else a condition.

@@ -1,5 +1,7 @@
 //! What a fit found on its way. It is stored with the model, so its fields are part of the format.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 /// How a model came to be.
@@ -20,6 +22,60 @@ pub struct Report {
     pub order_losses: Vec<Vec<f64>>,
     /// If splits were asked for: the checks of each common order.
     pub order_checks: Vec<OrderCheck>,
+    /// The columns that were not modelled, although no option left them out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_aside: Vec<SetAside>,
+    /// What in the data may be a slip.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+/// A column that a fit passed over. None of its values is kept.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SetAside {
+    /// Its name.
+    pub name: String,
+    /// What it holds.
+    pub reason: Reason,
+}
+
+impl fmt::Display for SetAside {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?} has {}", self.name, self.reason)
+    }
+}
+
+/// What a column holds that keeps it out of a model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// Only gaps.
+    Empty,
+    /// Numbers that count the rows.
+    RowNumbers,
+    /// Numbers or names that seldom repeat.
+    Identifiers,
+    /// Sentences.
+    FreeText,
+    /// More labels than are modelled unasked.
+    ManyLabels,
+    /// Labels, under the moment estimator.
+    Labels,
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Empty => "no values",
+            Self::RowNumbers => "row numbers",
+            Self::Identifiers => "identifiers",
+            Self::FreeText => "free text",
+            Self::ManyLabels => "too many labels, unless a minimum count pools the rare ones",
+            Self::Labels => "labels, which the method moments does not take",
+        })
+    }
 }
 
 #[cfg(feature = "fit")]
@@ -33,6 +89,8 @@ impl Report {
             penalty: None,
             order_losses: Vec::new(),
             order_checks: Vec::new(),
+            set_aside: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 }
@@ -48,7 +106,7 @@ pub enum Origin {
         rows: u64,
         /// The number of equally weighted rows that they are worth.
         effective_rows: f64,
-        /// The rows that were left out for having a gap.
+        /// The rows that were left out for their gaps: any gap for a series, and otherwise all.
         incomplete_rows: u64,
     },
     /// Known moments.

@@ -1,15 +1,19 @@
-//! A column's name and reference, as both formats store them.
+//! A column's name, meaning and reference, as both formats store them.
 
 use polydens_basis::{Axis, Law, Warp};
 use serde::{Deserialize, Serialize};
 
 use super::Damage;
 use crate::error::repeated;
+use crate::table::labels::Codes;
+use crate::{Meaning, limits};
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Column {
     name: String,
+    #[serde(default)]
+    meaning: Meaning,
     /// A mixture's columns have none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     reference: Option<Reference>,
@@ -47,7 +51,7 @@ enum Reference {
     },
 }
 
-pub(super) fn write(names: &[String], axes: &[Axis]) -> Vec<Column> {
+pub(super) fn write(names: &[String], meanings: &[Meaning], axes: &[Axis]) -> Vec<Column> {
     let reference = |axis: &Axis| match axis.law() {
         Law::Uniform { low, high } => Reference::Uniform { low, high },
         Law::Beta { p, q, low, high } => Reference::Beta { p, q, low, high },
@@ -60,12 +64,22 @@ pub(super) fn write(names: &[String], axes: &[Axis]) -> Vec<Column> {
     };
     let column = |(j, name): (usize, &String)| Column {
         name: name.clone(),
+        meaning: meanings[j].clone(),
         reference: axes.get(j).map(reference),
     };
     names.iter().enumerate().map(column).collect()
 }
 
-pub(super) fn read(columns: Vec<Column>) -> Result<(Vec<String>, Vec<Axis>), Damage> {
+/// The columns of a file, checked.
+pub(super) struct Columns {
+    pub names: Vec<String>,
+    pub meanings: Vec<Meaning>,
+    pub axes: Vec<Axis>,
+}
+
+pub(super) fn read(columns: Vec<Column>) -> Result<Columns, Damage> {
+    columns.iter().try_for_each(check_labels)?;
+    let meanings = columns.iter().map(|column| column.meaning.clone()).collect();
     if let Some(name) = repeated(columns.iter().map(|column| &column.name)) {
         return Err(format!("two columns are named {name:?}").into());
     }
@@ -86,5 +100,19 @@ pub(super) fn read(columns: Vec<Column>) -> Result<(Vec<String>, Vec<Axis>), Dam
     };
     let referenced =
         columns.into_iter().filter_map(|column| Some((column.name, column.reference?)));
-    Ok((names, referenced.map(read).collect::<Result<_, _>>()?))
+    Ok(Columns { names, meanings, axes: referenced.map(read).collect::<Result<_, _>>()? })
+}
+
+fn check_labels(Column { name, meaning, reference }: &Column) -> Result<(), Damage> {
+    let Some(labels) = meaning.labels() else { return Ok(()) };
+    let is_sound = reference.is_none()
+        && (1..=limits::LABELS).contains(&labels.len())
+        && Codes::new(labels).distinct() == labels.len();
+    if is_sound {
+        Ok(())
+    } else {
+        let limit = limits::LABELS;
+        Err(format!("column {name:?} needs from 1 to {limit} different labels, and no reference")
+            .into())
+    }
 }

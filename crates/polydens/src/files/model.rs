@@ -4,7 +4,7 @@ use polydens_basis::IndexSet;
 use polydens_dist::{Form, Series};
 use serde::{Deserialize, Serialize};
 
-use super::column::{self, Column};
+use super::column::{self, Column, Columns};
 use super::{list_terms, mixture, open, read_terms, seal};
 use crate::distribution::Either;
 use crate::{Model, Report, Result};
@@ -43,13 +43,17 @@ pub(crate) fn write(model: &Model, report: &Report) -> String {
     };
     seal(
         FORMAT,
-        Body { columns: column::write(model.columns(), axes), distribution, fit: report.clone() },
+        Body {
+            columns: column::write(model.columns(), model.meanings(), axes),
+            distribution,
+            fit: report.clone(),
+        },
     )
 }
 
 pub(crate) fn read(text: &str) -> Result<Model> {
     open(FORMAT, text, |Body { columns, distribution, fit }| {
-        let (names, axes) = column::read(columns)?;
+        let Columns { names, meanings, axes } = column::read(columns)?;
         let (terms, coefficients, form) = match distribution {
             Distribution::SignedSeries { terms, coefficients } => {
                 (terms, coefficients, Form::Signed)
@@ -67,10 +71,15 @@ pub(crate) fn read(text: &str) -> Result<Model> {
                         "a mixture needs one domain for each column, and no references".into()
                     );
                 }
-                return Ok(Model::new(names, Either::Mixture(chains), fit));
+                return Ok(Model::new(names, meanings, Either::Mixture(chains), fit));
             }
         };
         let terms = read_terms(names.len(), &terms)?;
-        Ok(Model::new(names, Either::Series(Series::new(axes, terms, coefficients, form)?), fit))
+        Ok(Model::new(
+            names,
+            meanings,
+            Either::Series(Series::new(axes, terms, coefficients, form)?),
+            fit,
+        ))
     })
 }

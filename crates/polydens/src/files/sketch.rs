@@ -3,9 +3,9 @@
 use polydens_estimate::{Terms, Totals};
 use serde::{Deserialize, Serialize};
 
-use super::column::{self, Column};
+use super::column::{self, Column, Columns};
 use super::{list_terms, open, read_terms, seal};
-use crate::{Result, Sketch};
+use crate::{Result, SetAside, Sketch};
 
 const FORMAT: &str = "polydens-sketch";
 
@@ -18,6 +18,8 @@ struct Body {
     squared_weight: f64,
     sums: Vec<f64>,
     squares: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    set_aside: Vec<SetAside>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -39,17 +41,32 @@ pub(crate) fn write(sketch: &Sketch) -> String {
         Terms::Listed(terms) => StoredTerms::Listed { terms: list_terms(&terms) },
     };
     let Totals { rows, squared_weight, sums, squares } = sketch.sums.totals().clone();
-    let (columns, incomplete_rows) =
-        (column::write(&sketch.columns, sketch.sums.axes()), sketch.incomplete_rows);
-    seal(FORMAT, Body { columns, terms, rows, incomplete_rows, squared_weight, sums, squares })
+    let (columns, incomplete_rows) = (
+        column::write(&sketch.columns, &sketch.meanings, sketch.sums.axes()),
+        sketch.incomplete_rows,
+    );
+    let set_aside = sketch.set_aside.clone();
+    seal(
+        FORMAT,
+        Body { columns, set_aside, terms, rows, incomplete_rows, squared_weight, sums, squares },
+    )
 }
 
 pub(crate) fn read(text: &str) -> Result<Sketch> {
     open(
         FORMAT,
         text,
-        |Body { columns, terms, rows, incomplete_rows, squared_weight, sums, squares }| {
-            let (columns, axes) = column::read(columns)?;
+        |Body {
+             columns,
+             set_aside,
+             terms,
+             rows,
+             incomplete_rows,
+             squared_weight,
+             sums,
+             squares,
+         }| {
+            let Columns { names: columns, meanings, axes } = column::read(columns)?;
             let terms = match terms {
                 StoredTerms::Select { degree, ceiling } => {
                     Terms::Select { degree: degree.parse()?, ceiling }
@@ -65,7 +82,7 @@ pub(crate) fn read(text: &str) -> Result<Sketch> {
                 terms.index_set(columns.len())?,
                 totals,
             )?;
-            Ok(Sketch { columns, terms, sums, incomplete_rows })
+            Ok(Sketch { columns, meanings, set_aside, terms, sums, incomplete_rows })
         },
     )
 }

@@ -1,29 +1,28 @@
 //! Fitting the default estimator to rows.
 
-use polydens_estimate::{Measure, MixtureFit, Survey};
+use polydens_estimate::{MixtureFit, Survey};
 
-use super::{CompleteRows, Setup};
+use super::{Setup, UsableRows};
 use crate::distribution::Either;
 use crate::error::locate;
 use crate::{Error, Method, Model, Options, Origin, Progress, Report, Result, Source};
 
 pub(super) fn fit<S: Source>(
     setup: &Setup,
-    rows: &CompleteRows<'_, S>,
+    rows: &UsableRows<'_, S>,
     options: &Options,
     progress: Progress<'_>,
 ) -> Result<Model> {
-    let (names, effort) = (&setup.names, options.effort.unwrap_or_default().level());
+    let (names, effort) = (&setup.kinds.names, options.effort.unwrap_or_default().level());
     let response = options.response.as_ref().map(|name| locate(name, names)).transpose()?;
     let survey = rows.survey(Survey::with_sample_limit(
         names.len(),
         options.seed,
         effort.sample_limit(names.len()),
     ))?;
-    let measures = vec![Measure::Detected; names.len()];
     let job = MixtureFit {
         supports: &setup.supports,
-        measures: &measures,
+        measures: &setup.kinds.measures,
         response,
         effort,
         seed: options.seed,
@@ -41,5 +40,5 @@ pub(super) fn fit<S: Source>(
     };
     let sampled_rows = Some(fitted.rows as u64).filter(|&sampled| sampled < survey.rows());
     let report = Report { sampled_rows, ..Report::new(Method::Auto.to_string(), origin) };
-    Ok(Model::new(names.clone(), Either::Mixture(fitted.mixture), report))
+    Ok(setup.kinds.model(Either::Mixture(fitted.mixture), report))
 }

@@ -4,7 +4,7 @@ use polydens_estimate::{Fit, Terms, fit_known};
 use polydens_exact::Moments;
 
 use super::options::forbid;
-use super::{Setup, model};
+use super::{Kinds, Setup, model};
 use crate::error::repeated;
 use crate::{Error, Model, Options, Origin, Result};
 
@@ -66,7 +66,7 @@ pub fn fit_moments(known: &KnownMoments, options: &Options) -> Result<Model> {
         "degree without an order",
         options.degree.is_some() && options.order.is_none(),
     )?;
-    let setup = Setup::new(known.names.clone(), options, false)?;
+    let setup = Setup::new(Kinds::numbers(known.names.clone()), options, false)?;
     let axes =
         setup.axes(|j| setup.choices[j].fit_to_moments(setup.supports[j], &known.moments, j))?;
     let fixed = setup.fixed.as_ref().map(|terms| terms.index_set(axes.len())).transpose()?;
@@ -79,7 +79,7 @@ pub fn fit_moments(known: &KnownMoments, options: &Options) -> Result<Model> {
     let origin = Origin::Moments { moments: fit.matched.len() - 1, lost_to_rounding, uncertainty };
     let terms = setup.fixed.unwrap_or(Terms::Listed(fit.matched));
     Ok(model(
-        setup.names,
+        &setup.kinds,
         Fit { series: fit.series, profiles: Vec::new(), penalty: None },
         &terms,
         origin,

@@ -16,10 +16,14 @@ pub struct Options {
     pub response: Option<String>,
     /// How much time [`Method::Auto`] spends.
     pub effort: Option<Effort>,
-    /// The columns to model, in place of all numeric ones.
+    /// The columns to model, in place of all that look like variables.
     pub columns: Option<Vec<String>>,
     /// Columns not to model.
     pub drop: Vec<String>,
+    /// The kinds of some columns, in place of what is detected.
+    pub kinds: Vec<(String, Kind)>,
+    /// Labels seen fewer times are pooled as [`POOLED_LABEL`](crate::POOLED_LABEL), and not stored.
+    pub min_count: Option<u64>,
     /// A column of relative row weights, which is not modelled.
     pub weights: Option<String>,
     /// The known support of some columns.
@@ -70,6 +74,7 @@ impl Options {
     pub(super) fn forbid_row_settings(&self, something: &str) -> Result<()> {
         self.check_moments()?;
         forbid(something, "choice of columns", self.columns.is_some() || !self.drop.is_empty())?;
+        forbid(something, "kinds", !self.kinds.is_empty() || self.min_count.is_some())?;
         forbid(something, "weights", self.weights.is_some())?;
         forbid(something, "splits", self.splits.is_some())
     }
@@ -116,6 +121,21 @@ pub enum Method {
 }
 
 named!(Method, "method", "auto or moments", Auto "auto", Moments "moments");
+
+/// How a column is modelled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Numbers that may take any value, whatever grid the rows show.
+    Continuous,
+    /// Whole numbers.
+    Integer,
+    /// Labels, with no order.
+    Category,
+    /// Dates or times.
+    Date,
+}
+
+named!(Kind, "kind", "continuous, integer, category or date", Continuous "continuous", Integer "integer", Category "category", Date "date");
 
 /// Time against accuracy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

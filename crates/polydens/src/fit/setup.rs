@@ -3,13 +3,15 @@
 use polydens_basis::{Axis, IndexSet};
 use polydens_estimate::{Choice, Support, Survey, Terms};
 
-use super::CompleteRows;
+use super::UsableRows;
+use super::kinds::Kinds;
 use crate::error::{locate, repeated};
-use crate::{Degree, Error, Options, Result, Source};
+use crate::table::calendar::DAY;
+use crate::{Degree, Error, Meaning, Method, Options, Result, Source};
 
-/// All that the options settle before any row is read.
+/// All that is settled before the estimator sees a row.
 pub(super) struct Setup {
-    pub names: Vec<String>,
+    pub kinds: Kinds,
     pub supports: Vec<Support>,
     pub choices: Vec<Choice>,
     /// The axes that need nothing from the data.
@@ -19,40 +21,51 @@ pub(super) struct Setup {
 }
 
 impl Setup {
-    pub fn for_source(source: &impl Source, options: &Options) -> Result<Self> {
-        let numeric = source.numeric_columns();
+    pub fn for_source(source: &impl Source, options: &Options, method: Method) -> Result<Self> {
+        let candidates = source.candidates();
         let mut named = options
             .columns
             .iter()
             .flatten()
             .chain(&options.response)
+            .chain(options.kinds.iter().map(|(name, _)| name))
             .chain(&options.drop)
             .chain(&options.weights);
         if let Some(column) = named.find(|name| !source.has_column(name)) {
-            return Err(Error::UnknownColumn { column: column.clone(), known: numeric });
+            return Err(Error::UnknownColumn { column: column.clone(), known: candidates });
         }
         if let Some(name) = repeated(options.columns.iter().flatten().chain(&options.weights)) {
             return Err(Error::Usage(format!(
                 "column {name:?} is named twice, to model or as the weights"
             )));
         }
-        let mut names = options.columns.clone().unwrap_or(numeric);
+        let mut names = options.columns.clone().unwrap_or(candidates);
         names.retain(|name| !options.drop.contains(name) && options.weights.as_ref() != Some(name));
         if names.is_empty() {
-            return Err(Error::Data("there is no numeric column to model, or no rows".into()));
+            return Err(Error::Data("there is no column to model, or no rows".into()));
         }
-        Self::new(names, options, !options.signed)
+        Self::new(Kinds::detect(source, &names, options, method)?, options, !options.signed)
     }
 
-    pub fn new(names: Vec<String>, options: &Options, warp: bool) -> Result<Self> {
+    pub fn new(kinds: Kinds, options: &Options, warp: bool) -> Result<Self> {
+        let names = &kinds.names;
         IndexSet::new(Degree::Tensor, &vec![0; names.len()])
             .map_err(|cause| Error::Data(cause.to_string()))?;
-        let bounds = by_column(&names, &options.bounds, "bounds")?;
-        let references = by_column(&names, &options.references, "references")?;
+        let bounds = by_column(names, &options.bounds, "bounds")?;
+        let references = by_column(names, &options.references, "references")?;
         let (mut supports, mut choices, mut given) = (Vec::new(), Vec::new(), Vec::new());
-        for ((name, bounds), reference) in names.iter().zip(bounds).zip(references) {
-            let mut support =
-                bounds.map_or((f64::NEG_INFINITY, f64::INFINITY), |b| (b.low, b.high));
+        for (j, (bounds, reference)) in bounds.into_iter().zip(references).enumerate() {
+            let name = &names[j];
+            let mut support = match (bounds, &kinds.meanings[j]) {
+                (Some(_), Meaning::Labels(_)) => {
+                    return Err(Error::Usage(format!(
+                        "column {name:?} holds labels, which have no bounds"
+                    )));
+                }
+                (Some(bounds), _) => (bounds.low, bounds.high),
+                (None, Meaning::Time) => (0.0, DAY),
+                (None, _) => (f64::NEG_INFINITY, f64::INFINITY),
+            };
             let choice =
                 reference.map_or(Choice::default_for(support, warp), |named| named.choice());
             if matches!(choice, Choice::Gamma(_)) && support.0.is_infinite() {
@@ -67,15 +80,21 @@ impl Setup {
             choices.push(choice);
         }
         let fixed = fixed_terms(options, names.len())?;
-        Ok(Self { names, supports, choices, given, fixed, degree: options.degree })
+        Ok(Self { kinds, supports, choices, given, fixed, degree: options.degree })
     }
 
     pub fn rows<'a, S: Source>(
         &'a self,
         source: &'a S,
         options: &'a Options,
-    ) -> Result<CompleteRows<'a, S>> {
-        CompleteRows::new(source, &self.names, self.supports.clone(), options.weights.as_deref())
+    ) -> Result<UsableRows<'a, S>> {
+        UsableRows::new(
+            source,
+            &self.kinds.names,
+            &self.kinds.meanings,
+            self.supports.clone(),
+            options.weights.as_deref(),
+        )
     }
 
     /// The axes and terms, with what the options left open taken from `survey`.
@@ -101,7 +120,7 @@ impl Setup {
         let named = |(j, name): (usize, &String)| {
             fit(j).map_err(|cause| Error::Column { column: name.clone(), cause: cause.to_string() })
         };
-        self.names.iter().enumerate().map(named).collect()
+        self.kinds.names.iter().enumerate().map(named).collect()
     }
 }
 
@@ -129,7 +148,7 @@ pub(super) fn fixed_terms(options: &Options, columns: usize) -> Result<Option<Te
     Ok(Some(terms))
 }
 
-fn by_column<T: Copy>(
+pub(super) fn by_column<T: Copy>(
     names: &[String],
     settings: &[(String, T)],
     what: &str,

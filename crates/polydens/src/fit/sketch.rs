@@ -9,10 +9,10 @@ use serde::Serialize;
 
 use super::options::forbid;
 use super::setup::fixed_terms;
-use super::{CompleteRows, Setup, degree_name, model};
+use super::{Kinds, Setup, UsableRows, degree_name, model};
 use crate::error::quoted;
-use crate::info::{describe_rows, printable, write_table};
-use crate::{Error, Model, Options, Origin, Result, Source, files};
+use crate::text::{describe_rows, printable, write_notes, write_table};
+use crate::{Error, Meaning, Method, Model, Options, Origin, Result, SetAside, Source, files};
 
 /// The moment estimator's sums over some rows. Sketches of the same columns and references add.
 ///
@@ -31,6 +31,8 @@ use crate::{Error, Model, Options, Origin, Result, Source, files};
 #[derive(Clone, Debug)]
 pub struct Sketch {
     pub(crate) columns: Vec<String>,
+    pub(crate) meanings: Vec<Meaning>,
+    pub(crate) set_aside: Vec<SetAside>,
     pub(crate) terms: Terms,
     pub(crate) sums: polydens_estimate::Sketch,
     pub(crate) incomplete_rows: u64,
@@ -56,10 +58,13 @@ pub struct SketchInfo {
     pub orders: Vec<usize>,
     /// Each column's reference density, in words.
     pub references: Vec<String>,
+    /// The columns that were passed over.
+    pub set_aside: Vec<SetAside>,
 }
 
 impl Sketch {
-    /// Sums the rows of `source`: in one pass if no reference needs fitting, and else in two.
+    /// Sums the rows of `source`: after a look at its first batch, in one pass if no reference
+    /// needs fitting, and else in two.
     ///
     /// # Errors
     ///
@@ -67,13 +72,13 @@ impl Sketch {
     pub fn new(source: &impl Source, options: &Options) -> Result<Self> {
         options.check_moments()?;
         forbid("a sketch", "splits", options.splits.is_some())?;
-        let setup = Setup::for_source(source, options)?;
+        let setup = Setup::for_source(source, options, Method::Moments)?;
         let rows = setup.rows(source, options)?;
         let all_given = setup.given.iter().all(Option::is_some);
-        let survey = Survey::new(setup.names.len(), options.seed);
+        let survey = Survey::new(setup.kinds.names.len(), options.seed);
         let survey = if all_given { survey } else { rows.survey(survey)? };
         let (axes, terms) = setup.fitted(&survey)?;
-        Self::sum(&rows, setup.names.clone(), axes, terms)
+        Self::sum(&rows, &setup.kinds, axes, terms)
     }
 
     /// Sums the rows of `source` in one pass, with the columns, references and terms of `template`.
@@ -82,30 +87,53 @@ impl Sketch {
     ///
     /// If a column is missing, a cell is infinite or out of bounds, or a weight is unusable.
     pub fn like(template: &Self, source: &impl Source, weights: Option<&str>) -> Result<Self> {
-        let Self { columns, terms, sums, .. } = template;
+        let Self { columns, meanings, terms, sums, .. } = template;
         if let Some(name) = columns.iter().find(|&name| Some(name.as_str()) == weights) {
             return Err(Error::Usage(format!(
                 "column {name:?} is modelled, so it cannot be the weights"
             )));
         }
-        let rows = CompleteRows::new(
+        let rows = UsableRows::new(
             source,
             columns,
+            meanings,
             sums.axes().iter().map(Axis::support).collect(),
             weights,
         )?;
-        Self::sum(&rows, columns.clone(), sums.axes().to_vec(), terms.clone())
+        Self::sum(&rows, &template.kinds(), sums.axes().to_vec(), terms.clone())
     }
 
     fn sum(
-        rows: &CompleteRows<'_, impl Source>,
-        columns: Vec<String>,
+        rows: &UsableRows<'_, impl Source>,
+        kinds: &Kinds,
         axes: Vec<Axis>,
         terms: Terms,
     ) -> Result<Self> {
-        let mut sums = polydens_estimate::Sketch::new(axes, terms.index_set(columns.len())?)?;
+        let mut sums = polydens_estimate::Sketch::new(axes, terms.index_set(kinds.names.len())?)?;
         rows.scan(&mut |rows| sums.add(rows))?;
-        Ok(Self { columns, terms, sums, incomplete_rows: rows.incomplete() })
+        Ok(Self {
+            columns: kinds.names.clone(),
+            meanings: kinds.meanings.clone(),
+            set_aside: kinds.set_aside.clone(),
+            terms,
+            sums,
+            incomplete_rows: rows.incomplete(),
+        })
+    }
+
+    fn kinds(&self) -> Kinds {
+        let (meanings, set_aside) = (self.meanings.clone(), self.set_aside.clone());
+        Kinds { meanings, set_aside, ..Kinds::numbers(self.columns.clone()) }
+    }
+
+    /// The names of the summed columns.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    /// What the numbers of each column stand for.
+    pub fn meanings(&self) -> &[Meaning] {
+        &self.meanings
     }
 
     /// Adds the rows of `other`. Weights must be on one scale in both.
@@ -128,6 +156,12 @@ impl Sketch {
                 "one has the columns {}, and the other {}",
                 quoted(&self.columns),
                 quoted(&other.columns)
+            ));
+        }
+        if let Some(j) = (0..self.columns.len()).find(|&j| self.meanings[j] != other.meanings[j]) {
+            return Some(format!(
+                "column {:?} is not in the same units in both; make each sketch like the first",
+                self.columns[j]
             ));
         }
         let mut axes = self.columns.iter().zip(self.sums.axes().iter().zip(other.sums.axes()));
@@ -160,6 +194,7 @@ impl Sketch {
             terms: self.sums.terms().len(),
             degree: degree_name(&self.terms),
             columns: self.columns.clone(),
+            set_aside: self.set_aside.clone(),
             orders: self.sums.terms().orders().to_vec(),
             references: self.sums.axes().iter().map(|axis| format!("{:.4}", axis.law())).collect(),
         }
@@ -213,7 +248,8 @@ impl fmt::Display for SketchInfo {
         write_table(
             f,
             [["column", "order", "reference"].map(String::from).to_vec()].into_iter().chain(lines),
-        )
+        )?;
+        write_notes(f, &self.set_aside, &[])
     }
 }
 
@@ -238,6 +274,12 @@ pub fn fit_sketch(sketch: &Sketch, options: &Options) -> Result<Model> {
         (None, None) => sketch.terms.clone(),
     };
     let fit = sketch.sums.estimates()?.fit(&terms, options.signed)?;
-    let SketchInfo { rows, effective_rows, incomplete_rows, columns, .. } = sketch.info();
-    Ok(model(columns, fit, &terms, Origin::Rows { rows, effective_rows, incomplete_rows }, &[]))
+    let SketchInfo { rows, effective_rows, incomplete_rows, .. } = sketch.info();
+    Ok(model(
+        &sketch.kinds(),
+        fit,
+        &terms,
+        Origin::Rows { rows, effective_rows, incomplete_rows },
+        &[],
+    ))
 }

@@ -1,11 +1,13 @@
 //! The questions that have one answer for each row.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use crate::distribution::{Conditional, Density};
 use polydens_dist::Workspace;
 
 use super::plans::Question;
+use super::points::Points;
 use super::{Query, Tally};
 use crate::error::quoted;
 use crate::{Error, Result, Source, Summary, Table};
@@ -23,27 +25,30 @@ impl Query {
     ///
     /// If `rows` lacks a column that the query is about or is given by row.
     pub fn log_pdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
-        self.density(rows, Density::log_pdf)
+        self.check_subject()?;
+        self.log_pdf_at(&self.read(rows, &self.targets())?)
     }
 
-    /// Each row's density.
+    /// Each row's density, which for a label is its probability.
     ///
     /// # Errors
     ///
     /// As [`log_pdf`](Self::log_pdf).
     pub fn pdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
-        self.density(rows, Density::pdf)
+        self.check_subject()?;
+        self.density(&self.read(rows, &self.targets())?, Density::pdf)
     }
 
     /// For each row, the probability that every column asked about is at or below its value.
     ///
     /// # Errors
     ///
-    /// As [`log_pdf`](Self::log_pdf).
+    /// As [`log_pdf`](Self::log_pdf), or if a column asked about holds labels.
     pub fn cdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
         self.check_subject()?;
+        self.check_ordered()?;
         let (plans, distribution) = (self.model.plans(), self.model.distribution());
-        self.answer(rows, true, 1, |group, out, workspace| {
+        self.run(&self.read(rows, &self.targets())?, 1, |group, out, workspace| {
             let plan = plans
                 .cumulatives
                 .get(group.question, |of, given| distribution.cumulative(of, given))?;
@@ -66,7 +71,7 @@ impl Query {
         source.scan(&names, &mut |batch| {
             total += self.log_pdf(batch)?.iter().sum::<f64>();
             rows += batch.len();
-            Ok(())
+            Ok(ControlFlow::Continue(()))
         })?;
         if rows == 0 {
             Err(Error::Data("there are no rows to score".into()))
@@ -79,19 +84,12 @@ impl Query {
     ///
     /// # Errors
     ///
-    /// If the query is not about one column, a probability is not strictly between 0 and 1, or
-    /// `rows` lacks a column that is given by row.
+    /// If the query is not about one column of numbers or dates, a probability is not strictly
+    /// between 0 and 1, or `rows` lacks a column that is given by row.
     pub fn quantiles(&self, rows: &Table<'_>, probabilities: &[f64]) -> Result<Vec<Vec<f64>>> {
         self.check_one_column()?;
         let width = probabilities.len();
-        let by_row = self.answer(rows, false, width, |group, out, workspace| {
-            Ok(self.conditional(group.question)?.quantiles(
-                group.points,
-                probabilities,
-                out,
-                workspace,
-            )?)
-        })?;
+        let by_row = self.quantiles_at(&self.read(rows, &[])?, probabilities)?;
         Ok((0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect())
     }
 
@@ -99,10 +97,11 @@ impl Query {
     ///
     /// # Errors
     ///
-    /// If the query is not about one column, or `rows` lacks a column that is given by row.
+    /// If the query is not about one column of numbers or dates, or `rows` lacks a column that is
+    /// given by row.
     pub fn summaries(&self, rows: &Table<'_>) -> Result<Vec<Summary>> {
         self.check_one_column()?;
-        self.answer(rows, false, 1, |group, out, workspace| {
+        self.run(&self.read(rows, &[])?, 1, |group, out, workspace| {
             Ok(self.conditional(group.question)?.summaries(
                 group.points,
                 REGION_MASS,
@@ -112,10 +111,25 @@ impl Query {
         })
     }
 
-    fn density(&self, rows: &Table<'_>, kernel: DensityKernel) -> Result<Vec<f64>> {
-        self.check_subject()?;
+    pub(super) fn log_pdf_at(&self, points: &Points<'_>) -> Result<Vec<f64>> {
+        self.density(points, Density::log_pdf)
+    }
+
+    /// The quantiles of the one column asked about, row after row.
+    pub(super) fn quantiles_at(
+        &self,
+        points: &Points<'_>,
+        probabilities: &[f64],
+    ) -> Result<Vec<f64>> {
+        self.run(points, probabilities.len(), |group, out, workspace| {
+            let plan = self.conditional(group.question)?;
+            Ok(plan.quantiles(group.points, probabilities, out, workspace)?)
+        })
+    }
+
+    fn density(&self, points: &Points<'_>, kernel: DensityKernel) -> Result<Vec<f64>> {
         let (plans, distribution) = (self.model.plans(), self.model.distribution());
-        self.answer(rows, true, 1, |group, out, workspace| {
+        self.run(points, 1, |group, out, workspace| {
             let plan =
                 plans.densities.get(group.question, |of, given| distribution.density(of, given))?;
             let negative = kernel(&plan, group.points, out, workspace)? as u64;
@@ -148,6 +162,18 @@ impl Query {
                 quoted(&names)
             )));
         }
-        Ok(())
+        self.check_ordered()
+    }
+
+    fn check_ordered(&self) -> Result<()> {
+        let has_labels = |&column: &usize| self.model.meanings()[column].labels().is_some();
+        match self.targets().into_iter().find(has_labels) {
+            Some(column) => Err(Error::Usage(format!(
+                "column {:?} holds labels, which have no order, and so no CDF, quantiles or \
+                 summary; ask about other columns, or for its pdf, which is each label's probability",
+                self.model.columns()[column]
+            ))),
+            None => Ok(()),
+        }
     }
 }

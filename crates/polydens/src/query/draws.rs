@@ -4,14 +4,15 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use super::plans::Question;
+use super::points::Points;
 use super::{Query, Role};
-use crate::{BATCH_ROWS, Error, Result, Table};
+use crate::{BATCH_ROWS, Column, Error, Result, Table};
 
 /// New rows, as tables of at most [`BATCH_ROWS`].
 #[derive(Debug)]
 pub struct Draws<'q> {
     query: &'q Query,
-    given: Vec<Option<&'q [f64]>>,
+    given: Points<'q>,
     per_row: usize,
     seed: u64,
     offset: u64,
@@ -26,8 +27,8 @@ impl Query {
     ///
     /// If the query is about no column or is given one by row, or the rows do not fit in memory.
     pub fn sample(&self, count: usize, seed: u64) -> Result<Table<'static>> {
-        let (names, once) = (self.drawn_columns(), Table::blank(1));
-        let mut columns: Vec<Vec<f64>> = vec![Vec::new(); names.len()];
+        let once = Table::blank(1);
+        let mut columns: Vec<Vec<f64>> = vec![Vec::new(); self.shown().len()];
         columns
             .iter_mut()
             .try_for_each(|column| column.try_reserve_exact(count))
@@ -38,7 +39,7 @@ impl Query {
                 .zip(batch.columns())
                 .for_each(|(column, (_, new))| column.extend(new));
         }
-        Table::new(names.into_iter().zip(columns))
+        self.drawn_table(columns)
     }
 
     /// `per_row` new rows for each of `rows` in turn, under the [`drawn_columns`](Self::drawn_columns).
@@ -58,11 +59,6 @@ impl Query {
             .len()
             .checked_mul(per_row)
             .ok_or_else(|| Error::usage("that is too many rows to draw"))?;
-        self.counters.add(
-            self.inspect(
-                &given.iter().map(|column| column.unwrap_or_default()).collect::<Vec<_>>(),
-            ),
-        );
         Ok(Draws { query: self, given, per_row, seed, offset: 0, done: 0, total })
     }
 
@@ -70,6 +66,48 @@ impl Query {
     /// which case given values are repeated and gaps among them are drawn too.
     pub fn drawn_columns(&self) -> Vec<&str> {
         self.names(self.shown())
+    }
+
+    /// The columns `shown` of each row, drawn where the row lacks them. Rows take their random
+    /// streams from `stream` on.
+    pub(super) fn draw_at(
+        &self,
+        points: &Points<'_>,
+        shown: &[usize],
+        seed: u64,
+        stream: u64,
+    ) -> Result<Vec<Vec<f64>>> {
+        let (distribution, width) = (self.model.distribution(), shown.len());
+        let by_row = self.run(points, width, |group, out: &mut [f64], workspace| {
+            let given = group.question.given.clone();
+            let of = shown.iter().copied().filter(|j| !given.contains(j)).collect();
+            let question = Question { of, given };
+            let samplers = &self.model.plans().samplers;
+            let sampler = samplers.get(&question, |of, given| distribution.sampler(of, given))?;
+            let mut columns: Vec<Vec<f64>> =
+                group.points.iter().map(|values| values.to_vec()).collect();
+            question.of.iter().for_each(|&j| columns[j].resize(out.len() / width, 0.0));
+
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            rng.set_stream(stream.wrapping_add(group.first_row as u64));
+            sampler.fill(&mut rng, &mut columns, workspace)?;
+            for &j in &question.of {
+                let meaning = &self.model.meanings()[j];
+                columns[j].iter_mut().for_each(|value| *value = meaning.snap(*value));
+            }
+            for (row, cells) in out.chunks_mut(width).enumerate() {
+                cells.iter_mut().zip(shown).for_each(|(cell, &j)| *cell = columns[j][row]);
+            }
+            Ok(())
+        })?;
+        Ok((0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect())
+    }
+
+    fn drawn_table(&self, columns: Vec<Vec<f64>>) -> Result<Table<'static>> {
+        let column = |(j, values): (usize, Vec<f64>)| {
+            (&self.model.columns()[j], Column::trusted(values, &self.model.meanings()[j]))
+        };
+        Table::new(self.shown().into_iter().zip(columns).map(column))
     }
 
     pub(super) fn shown(&self) -> Vec<usize> {
@@ -85,42 +123,10 @@ impl Draws<'_> {
     }
 
     fn batch(&self, rows: usize) -> Result<Table<'static>> {
-        let (query, shown) = (self.query, self.query.shown());
-        let repeat = |values: &[f64]| {
-            (self.done..self.done + rows).map(|row| values[row / self.per_row]).collect()
-        };
-        let given: Vec<Option<Vec<f64>>> =
-            self.given.iter().map(|column| column.map(repeat)).collect();
-        let given: Vec<Option<&[f64]>> = given.iter().map(Option::as_deref).collect();
-
-        let by_row =
-            query.run(&given, rows, shown.len(), false, |group, out: &mut [f64], workspace| {
-                let given = group.question.given.clone();
-                let question = Question {
-                    of: shown.iter().copied().filter(|j| !given.contains(j)).collect(),
-                    given,
-                };
-                let distribution = query.model.distribution();
-                let sampler = query
-                    .model
-                    .plans()
-                    .samplers
-                    .get(&question, |of, given| distribution.sampler(of, given))?;
-                let mut columns: Vec<Vec<f64>> =
-                    group.points.iter().map(|values| values.to_vec()).collect();
-                question.of.iter().for_each(|&j| columns[j].resize(out.len() / shown.len(), 0.0));
-
-                let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
-                rng.set_stream(self.offset.wrapping_add((self.done + group.first_row) as u64));
-                sampler.fill(&mut rng, &mut columns, workspace)?;
-                for (row, cells) in out.chunks_mut(shown.len()).enumerate() {
-                    cells.iter_mut().zip(&shown).for_each(|(cell, &j)| *cell = columns[j][row]);
-                }
-                Ok(())
-            })?;
-        let column =
-            |k: usize| by_row.iter().skip(k).step_by(shown.len()).copied().collect::<Vec<_>>();
-        Table::new(query.drawn_columns().into_iter().zip((0..shown.len()).map(column)))
+        let Self { query, done, .. } = *self;
+        let sources: Vec<usize> = (done..done + rows).map(|row| row / self.per_row).collect();
+        let (given, stream) = (self.given.take(&sources), self.offset.wrapping_add(done as u64));
+        query.drawn_table(query.draw_at(&given, &query.shown(), self.seed, stream)?)
     }
 }
 

@@ -8,7 +8,7 @@ use rand::Rng;
 use super::plans::Question;
 use super::tasks::with_workspace;
 use super::{Query, Role};
-use crate::{Error, Result};
+use crate::{Error, Meaning, Result};
 
 /// Fills one row at a time from the caller's generator. Threads can share it, and after a thread's
 /// first few rows it does not allocate.
@@ -29,6 +29,7 @@ pub struct Sampler {
     plan: Arc<crate::distribution::Sampler>,
     /// A value for each of the model's columns, of which the given ones matter.
     start: Vec<[f64; 1]>,
+    drawn: Vec<(usize, Meaning)>,
     shown: Vec<usize>,
 }
 
@@ -45,8 +46,9 @@ impl Query {
                 "a sampler reads no rows, so {name:?} needs a given value"
             )));
         }
-        let question =
-            Question { of: self.targets(), given: self.with_role(|role| role != Role::Free) };
+        let given = self.with_role(|role| matches!(role, Role::Fixed(value) if !value.is_nan()));
+        let of = self.shown().into_iter().filter(|column| !given.contains(column)).collect();
+        let question = Question { of, given };
         let distribution = self.model.distribution();
         let plan = self
             .model
@@ -57,7 +59,8 @@ impl Query {
             .roles
             .iter()
             .map(|role| if let Role::Fixed(value) = *role { [value] } else { [0.0] });
-        Ok(Sampler { plan, start: start.collect(), shown: self.shown() })
+        let drawn = question.of.iter().map(|&j| (j, self.model.meanings()[j].clone()));
+        Ok(Sampler { plan, start: start.collect(), drawn: drawn.collect(), shown: self.shown() })
     }
 }
 
@@ -67,7 +70,7 @@ impl Sampler {
         self.shown.len()
     }
 
-    /// Writes a new row.
+    /// Writes a new row, with labels and dates as the numbers of their [`Meaning`].
     ///
     /// # Errors
     ///
@@ -83,6 +86,7 @@ impl Sampler {
         let columns = &mut [[0.0]; IndexSet::MAX_COLUMNS][..self.start.len()];
         columns.copy_from_slice(&self.start);
         with_workspace(|workspace| self.plan.fill(rng, columns, workspace))?;
+        self.drawn.iter().for_each(|(j, meaning)| columns[*j][0] = meaning.snap(columns[*j][0]));
         row.iter_mut().zip(&self.shown).for_each(|(cell, &j)| *cell = columns[j][0]);
         Ok(())
     }

@@ -14,6 +14,8 @@ pub struct Tally {
     pub outside: u64,
     /// Rows where a signed series is negative.
     pub negative: u64,
+    /// Rows with a label that the model does not have.
+    pub unseen: u64,
 }
 
 impl Tally {
@@ -35,6 +37,10 @@ impl fmt::Display for Tally {
                 self.negative,
                 "had a negative density under the signed series, and so a log density of -inf",
             ),
+            (
+                self.unseen,
+                "had a label that the model does not have: it counts as the pooled label if there is one, and otherwise gets a small reserved probability, or as a condition is a gap",
+            ),
         ];
         let line =
             |(count, what)| format!("{count} {} {what}", if count == 1 { "row" } else { "rows" });
@@ -45,11 +51,13 @@ impl fmt::Display for Tally {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Counters([AtomicU64; 3]);
+pub(super) struct Counters([AtomicU64; 4]);
 
 impl Counters {
     pub fn add(&self, tally: Tally) {
-        for (counter, count) in self.0.iter().zip([tally.gaps, tally.outside, tally.negative]) {
+        for (counter, count) in
+            self.0.iter().zip([tally.gaps, tally.outside, tally.negative, tally.unseen])
+        {
             if count > 0 {
                 counter.fetch_add(count, Relaxed);
             }
@@ -57,7 +65,8 @@ impl Counters {
     }
 
     pub fn read(&self) -> Tally {
-        let [gaps, outside, negative] = self.0.each_ref().map(|counter| counter.load(Relaxed));
-        Tally { gaps, outside, negative }
+        let [gaps, outside, negative, unseen] =
+            self.0.each_ref().map(|counter| counter.load(Relaxed));
+        Tally { gaps, outside, negative, unseen }
     }
 }

@@ -7,8 +7,9 @@ use polydens_basis::lanes;
 use polydens_dist::Workspace;
 
 use super::plans::Question;
+use super::points::Points;
 use super::{Query, Role, Tally};
-use crate::{Result, Table};
+use crate::Result;
 
 /// The rows of one task. It fixes which rows share a random stream, so it never varies.
 pub(super) const TASK_ROWS: usize = 2048;
@@ -31,41 +32,14 @@ pub(super) fn with_workspace<T>(work: impl FnOnce(&mut Workspace) -> T) -> T {
 }
 
 impl Query {
-    /// The table's values for each of the model's columns that is given by row or is in `read`.
-    pub(super) fn read<'t>(
-        &self,
-        table: &'t Table<'_>,
-        read: &[usize],
-    ) -> Result<Vec<Option<&'t [f64]>>> {
-        let column = |(j, name): (usize, &String)| {
-            (self.roles[j] == Role::GivenByRow || read.contains(&j))
-                .then(|| table.needed(name))
-                .transpose()
-        };
-        self.model.columns().iter().enumerate().map(column).collect()
-    }
-
-    /// `width` values for each row of `table`, which `work` writes for one group at a time.
-    pub(super) fn answer<T: Clone + Default + Send>(
-        &self,
-        table: &Table<'_>,
-        reads_targets: bool,
-        width: usize,
-        work: impl Fn(Group<'_>, &mut [T], &mut Workspace) -> Result<()> + Sync,
-    ) -> Result<Vec<T>> {
-        let targets = self.targets();
-        let columns = self.read(table, if reads_targets { &targets } else { &[] })?;
-        self.run(&columns, table.len(), width, true, work)
-    }
-
+    /// `width` values for each row of `points`, which `work` writes for one group at a time.
     pub(super) fn run<T: Clone + Default + Send>(
         &self,
-        columns: &[Option<&[f64]>],
-        rows: usize,
+        points: &Points<'_>,
         width: usize,
-        counted: bool,
         work: impl Fn(Group<'_>, &mut [T], &mut Workspace) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
+        let (columns, rows) = (points.slices(), points.rows);
         let question =
             Question { of: self.targets(), given: self.with_role(|role| role != Role::Free) };
         let repeat = |role: &Role| match *role {
@@ -80,14 +54,13 @@ impl Query {
                 None => &constants[j][..len.min(constants[j].len())],
             };
             let points: Vec<&[f64]> = (0..columns.len()).map(slice).collect();
-            let (whole, tally) =
-                (Group { question: &question, points: &points, first_row }, self.inspect(&points));
-            if counted {
-                self.counters.add(tally);
-            }
-            with_workspace(|workspace| match tally.gaps {
-                0 => work(whole, out, workspace),
-                _ => whole.by_gaps(out, width, |group, out| work(group, out, workspace)),
+            let whole = Group { question: &question, points: &points, first_row };
+            with_workspace(|workspace| {
+                if points.iter().all(|values| lanes::count(values, f64::is_nan) == 0) {
+                    work(whole, out, workspace)
+                } else {
+                    whole.by_gaps(out, width, |group, out| work(group, out, workspace))
+                }
             })
         };
         let mut out = vec![T::default(); rows * width];
@@ -96,7 +69,7 @@ impl Query {
 
     /// Counts the rows with gaps, and those with values out of bounds.
     pub(super) fn inspect(&self, points: &[&[f64]]) -> Tally {
-        let supports = (0..points.len()).map(|column| self.model.distribution().support(column));
+        let supports = (0..points.len()).map(|column| self.model.support(column));
         let columns = || points.iter().zip(supports.clone());
         if columns().all(|(values, (low, high))| {
             lanes::count(values, |x| (x >= low) & (x <= high)) == values.len()
@@ -114,7 +87,7 @@ impl Query {
         Tally {
             gaps: count(|x, _| x.is_nan()),
             outside: count(|x, (low, high)| x < low || x > high),
-            negative: 0,
+            ..Tally::default()
         }
     }
 }
@@ -154,7 +127,8 @@ impl Group<'_> {
     }
 }
 
-fn for_each_chunk<T: Send>(
+/// Runs `task` on each numbered chunk, on any thread.
+pub(super) fn for_each_chunk<T: Send>(
     out: &mut [T],
     size: usize,
     task: impl Fn((usize, &mut [T])) -> Result<()> + Sync,

@@ -1,13 +1,28 @@
-//! A damaged file is refused, or else loads as something that can be used. It never panics.
+//! A damaged file is refused. With a matching checksum it may load, as something that can be used.
 
 use polydens::{Error, Model, Options, Result, Sketch, Table, fit_sketch};
+use rand::RngExt;
 use serde_json::{Value, json};
 
-use crate::cases::by_moments;
+use crate::cases::{by_moments, rng};
 use crate::files::sample;
+use crate::kinds::{animals, quick};
 
 fn text(name: &str) -> String {
     std::fs::read_to_string(sample(name)).unwrap()
+}
+
+/// The text of a document, with the checksum that a careless writer would give it.
+fn sealed(document: &Value) -> String {
+    let text = document.to_string();
+    let Some(start) = text.strip_suffix('}').map(|start| format!("{start},")) else { return text };
+    format!(r#"{start}"checksum":"{:08x}"}}"#, crc32fast::hash(start.as_bytes()))
+}
+
+fn unsealed(text: &str) -> Value {
+    let mut document: Value = serde_json::from_str(text).unwrap();
+    document.as_object_mut().unwrap().remove("checksum");
+    document
 }
 
 /// Every document that differs from `value` in one place: a part replaced, dropped or repeated.
@@ -48,8 +63,9 @@ fn assert_usable(model: &Model, text: &str) {
 fn assert_refused_or_usable(name: &str, load: impl Fn(&str) -> Result<Option<Model>>) {
     let whole = text(name);
     let cut = (0..whole.trim_end().len()).step_by(7).map(|end| whole[..end].to_owned());
-    let changed = damaged(&serde_json::from_str(&whole).unwrap());
-    for text in cut.chain(changed.iter().map(Value::to_string)) {
+    let changed = damaged(&unsealed(&whole));
+    assert!(load(&sealed(&unsealed(&whole))).is_ok());
+    for text in cut.chain(changed.iter().map(sealed)) {
         match load(&text) {
             Ok(model) => model.iter().for_each(|model| assert_usable(model, &text)),
             Err(error) => assert!(matches!(error, Error::Format { .. }), "{error}"),
@@ -80,4 +96,45 @@ fn another_format_or_a_newer_version_is_refused_by_name() {
     assert!(refusal(&text("sketch.json")).contains(r#"its format is "polydens-sketch""#));
     let newer = text("signed.json").replace(r#""version":1"#, r#""version":999"#);
     assert!(refusal(&newer).contains("it is version 999"));
+}
+
+#[test]
+fn damaged_labels_are_refused_or_usable() {
+    let whole = unsealed(&polydens::fit(&animals(60, 0), &quick()).unwrap().to_json());
+    let mut loaded = 0;
+    for columns in damaged(&whole["columns"]) {
+        let mut document = whole.clone();
+        document["columns"] = columns;
+        if let Ok(model) = Model::from_json(&sealed(&document)) {
+            let rows = model.sample(3, 0).unwrap();
+            assert!(!model.log_pdf(&rows).unwrap().iter().any(|log| log.is_nan()));
+            loaded += 1;
+        }
+    }
+    assert!(loaded > 0);
+}
+
+#[test]
+fn changed_bytes_never_load_as_another_model() {
+    let reload = |text: &str| {
+        let model = Model::from_json(text).map(|model| model.to_json());
+        model.or_else(|_| Sketch::from_json(text).map(|sketch| sketch.to_json())).ok()
+    };
+    let (mixture, mut rng) = (polydens::fit(&animals(60, 0), &quick()).unwrap().to_json(), rng(0));
+    for whole in [mixture, text("squared.json"), text("sketch.json")] {
+        let expected = reload(&whole).unwrap();
+        let indented = format!("\u{feff}{}", whole.replace("\":", "\" :\r\n\t"));
+        assert_eq!(reload(&indented).as_ref(), Some(&expected));
+        for _ in 0..1500 {
+            let (mut bytes, at) = (whole.clone().into_bytes(), rng.random_range(0..whole.len()));
+            match rng.random_range(0..4) {
+                0 => bytes[at] ^= 1 << rng.random_range(0..7),
+                1 => bytes[at] = rng.random_range(b'0'..=b'9'),
+                2 => bytes.insert(at, rng.random_range(b' '..=b'~')),
+                _ => drop(bytes.drain(at..whole.len().min(at + rng.random_range(1..20)))),
+            }
+            let text = String::from_utf8(bytes).unwrap();
+            assert!(reload(&text).is_none_or(|loaded| loaded == expected), "{text}");
+        }
+    }
 }

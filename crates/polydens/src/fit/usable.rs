@@ -1,18 +1,28 @@
-//! A source's usable rows: bad cells are refused by name, and rows with gaps are left out.
+//! A source's usable rows, in the estimator's numbers. Bad cells are refused by name.
 
+use std::borrow::Cow;
 use std::cell::Cell;
+use std::ops::ControlFlow;
 
 use polydens_basis::lanes;
 use polydens_estimate::{Rows, Scan, Support, Survey};
+use rand::distr::Open01;
+use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
-use crate::{Error, Result, Source, Table};
+use crate::{Error, Meaning, Result, Source, Table};
 
-/// The rows of a source that have every modelled value, and some weight.
-pub(super) struct CompleteRows<'a, S> {
+/// The rows of a source that have some weight, and no more gaps than the estimator can take.
+pub(super) struct UsableRows<'a, S> {
     source: &'a S,
     /// The modelled columns, and then the weights if there are any.
     names: Vec<String>,
+    meanings: &'a [Meaning],
     supports: Vec<Support>,
+    /// Whether a row counts as long as it has one value.
+    keeps_gaps: bool,
+    /// The seed and the number of a bootstrap replicate.
+    bootstrap: Option<(u64, u64)>,
     /// The rows that the last scan left out for gaps.
     incomplete: Cell<u64>,
     /// The rows that the first scan saw.
@@ -21,10 +31,11 @@ pub(super) struct CompleteRows<'a, S> {
     weight_unit: Cell<Option<f64>>,
 }
 
-impl<'a, S: Source> CompleteRows<'a, S> {
+impl<'a, S: Source> UsableRows<'a, S> {
     pub fn new(
         source: &'a S,
         modelled: &[String],
+        meanings: &'a [Meaning],
         supports: Vec<Support>,
         weights: Option<&str>,
     ) -> Result<Self> {
@@ -35,6 +46,9 @@ impl<'a, S: Source> CompleteRows<'a, S> {
             None => Ok(Self {
                 source,
                 names,
+                meanings,
+                keeps_gaps: false,
+                bootstrap: None,
                 supports,
                 incomplete: Cell::new(0),
                 seen: Cell::new(None),
@@ -46,6 +60,15 @@ impl<'a, S: Source> CompleteRows<'a, S> {
     /// Lets weights of any size be squared. Sketches cannot, since others must share their unit.
     pub fn with_any_weight_unit(self) -> Self {
         Self { weight_unit: Cell::new(None), ..self }
+    }
+
+    pub fn keeping_gaps(self) -> Self {
+        Self { keeps_gaps: true, ..self }
+    }
+
+    /// Multiplies each row's weight by an exponential draw, as the Bayesian bootstrap does.
+    pub fn bootstrapped(self, seed: u64, replicate: u64) -> Self {
+        Self { bootstrap: Some((seed, replicate)), ..self }
     }
 
     pub fn incomplete(&self) -> u64 {
@@ -98,7 +121,8 @@ impl<'a, S: Source> CompleteRows<'a, S> {
                     return refuse(j, format!("is outside the bounds [{low}, {high}]"));
                 }
             }
-            if modelled.iter().any(|column| column[row].is_nan()) {
+            let gaps = modelled.iter().filter(|column| column[row].is_nan()).count();
+            if gaps == modelled.len() || gaps > 0 && !self.keeps_gaps {
                 self.incomplete.set(self.incomplete() + 1);
             } else {
                 kept.push(row);
@@ -107,9 +131,12 @@ impl<'a, S: Source> CompleteRows<'a, S> {
         Ok(kept)
     }
 
-    fn rows<'r>(&self, columns: &'r [&'r [f64]]) -> Result<Rows<'r>, polydens_estimate::Error> {
-        let (modelled, weights) = columns.split_at(self.supports.len());
-        Rows::new(modelled, weights.first().copied())
+    /// The modelled columns of a batch, and then its weights if there are any.
+    fn encode<'t>(&self, batch: &'t Table<'_>) -> Result<Vec<Cow<'t, [f64]>>> {
+        let meanings = self.meanings.iter().chain([&Meaning::Number]);
+        let column =
+            |(name, meaning): (&String, _)| Ok(batch.needed(name)?.encode(name, meaning)?.values);
+        self.names.iter().zip(meanings).map(column).collect()
     }
 
     fn weight_unit(&self, columns: &[&[f64]]) -> f64 {
@@ -131,7 +158,7 @@ impl<'a, S: Source> CompleteRows<'a, S> {
     }
 }
 
-impl<S: Source> Scan for CompleteRows<'_, S> {
+impl<S: Source> Scan for UsableRows<'_, S> {
     type Error = Error;
 
     fn scan(
@@ -139,25 +166,40 @@ impl<S: Source> Scan for CompleteRows<'_, S> {
         visit: &mut dyn FnMut(Rows<'_>) -> Result<(), polydens_estimate::Error>,
     ) -> Result<()> {
         let mut passed = 0;
+        let mut bootstrap = self.bootstrap.map(|(seed, replicate)| {
+            let mut rng = ChaCha8Rng::seed_from_u64(seed);
+            // Draws of rows take their streams from 0 upwards.
+            rng.set_stream(!replicate);
+            rng
+        });
         self.incomplete.set(0);
         self.source.scan(&self.names, &mut |batch: &Table<'_>| {
-            let columns =
-                self.names.iter().map(|name| batch.needed(name)).collect::<Result<Vec<_>>>()?;
+            let encoded = self.encode(batch)?;
+            let columns: Vec<&[f64]> = encoded.iter().map(AsRef::as_ref).collect();
             let unit = self.weight_unit(&columns);
-            match self.rows(&columns) {
-                Ok(rows) if unit == 1.0 && self.is_in_bounds(&columns) => visit(rows)?,
+            let (modelled, weights) = columns.split_at(self.supports.len());
+            match Rows::new(modelled, weights.first().copied()) {
+                Ok(rows) if unit == 1.0 && bootstrap.is_none() && self.is_in_bounds(&columns) => {
+                    visit(rows)?;
+                }
                 _ => {
                     let kept = self.usable(&columns, passed)?;
                     let take = |values: &&[f64]| kept.iter().map(|&row| values[row]).collect();
-                    let mut taken: Vec<Vec<f64>> = columns.iter().map(take).collect();
-                    if let Some(weights) = taken.get_mut(self.supports.len()) {
+                    let taken: Vec<Vec<f64>> = modelled.iter().map(take).collect();
+                    let mut weights: Option<Vec<f64>> = weights.first().map(take);
+                    if let Some(rng) = &mut bootstrap {
+                        let weights = weights.get_or_insert_with(|| vec![1.0; kept.len()]);
+                        weights.iter_mut().for_each(|w| *w *= -rng.sample::<f64, _>(Open01).ln());
+                    }
+                    if let Some(weights) = &mut weights {
                         lanes::map(weights, |weight| (weight / unit).max(f64::MIN_POSITIVE));
                     }
-                    visit(self.rows(&taken.iter().map(Vec::as_slice).collect::<Vec<_>>())?)?;
+                    let taken: Vec<&[f64]> = taken.iter().map(Vec::as_slice).collect();
+                    visit(Rows::with_gaps(&taken, weights.as_deref())?)?;
                 }
             }
             passed += batch.len() as u64;
-            Ok(())
+            Ok(ControlFlow::Continue(()))
         })?;
         match self.seen.replace(Some(passed)) {
             Some(first) if first != passed => Err(Error::Data(format!(

@@ -1,0 +1,129 @@
+//! Filling the gaps in a table.
+
+use super::points::Points;
+use super::{Query, Tally, cells};
+use crate::{Column, Model, Result, Table};
+
+/// Each completion has this many random streams to itself, one for each row.
+const STREAMS_PER_COMPLETION: u64 = 1 << 40;
+
+/// Fills the gaps of a table, whole or batch after batch.
+///
+/// ```
+/// use polydens::{Imputer, Options, Table};
+///
+/// let x: Vec<f64> = (0..300).map(|i| f64::from(i).sin()).collect();
+/// let y: Vec<f64> = (0..300).map(|i| f64::from(i).sin() + 0.1 * f64::from(7 * i).cos()).collect();
+/// let model = polydens::fit(&Table::new([("x", x), ("y", y)])?, &Options::default())?;
+///
+/// let rows = Table::new([("x", vec![0.5]), ("y", vec![f64::NAN])])?;
+/// let filled = Imputer::best(&model).fill(&rows)?;
+/// assert!((filled.column("y").unwrap()[0] - 0.5).abs() < 0.1);
+/// # Ok::<(), polydens::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Imputer {
+    /// About no column, given all: it reads the rows, and counts the unusual ones.
+    query: Query,
+    /// The seed and the next row's random stream, if gaps are drawn.
+    random: Option<(u64, u64)>,
+    filled: u64,
+    blank_rows: u64,
+}
+
+impl Imputer {
+    /// Fills each gap with its median, or its likeliest label, given the row's other cells.
+    pub fn best(model: &Model) -> Self {
+        let query = Query::between(model, Vec::new(), 0..model.columns().len());
+        Self { query, random: None, filled: 0, blank_rows: 0 }
+    }
+
+    /// Draws each row's gaps together, given its other cells. Each `completion` of a seed is
+    /// independent of the others.
+    ///
+    /// The model is taken as true. For Rubin's rules, give each completion a model of its own from
+    /// [`fit_bootstrap`](crate::fit_bootstrap).
+    pub fn random(model: &Model, seed: u64, completion: u64) -> Self {
+        let stream = completion.wrapping_mul(STREAMS_PER_COMPLETION);
+        Self { random: Some((seed, stream)), ..Self::best(model) }
+    }
+
+    /// `rows` with no gap left in the model's columns. Every other cell keeps its value.
+    ///
+    /// # Errors
+    ///
+    /// If `rows` lacks one of the model's columns, or holds another kind of value in it.
+    pub fn fill<'t>(&mut self, rows: &'t Table<'_>) -> Result<Table<'t>> {
+        let model = self.query.model.clone();
+        let points = self.query.read(rows, &[])?;
+        // These are fewer than the gaps in `points`, where an unseen label is one too.
+        let gaps = |name: &String| {
+            let values = rows.needed(name)?.values();
+            Ok((0..rows.len()).filter(|&row| values[row].is_nan()).collect())
+        };
+        let gaps = model.columns().iter().map(gaps).collect::<Result<Vec<Vec<usize>>>>()?;
+        self.filled += gaps.iter().map(|rows| rows.len() as u64).sum::<u64>();
+        let is_blank = |row: &&usize| gaps.iter().all(|rows| rows.binary_search(row).is_ok());
+        self.blank_rows += gaps.iter().take(1).flatten().filter(is_blank).count() as u64;
+        let fills = match &mut self.random {
+            None => best(&model, &points, &gaps)?,
+            Some((seed, stream)) => {
+                let first = std::mem::replace(stream, stream.wrapping_add(rows.len() as u64));
+                drawn(&self.query, &points, &gaps, *seed, first)?
+            }
+        };
+
+        let mut table = rows.view();
+        for (j, fills) in fills.into_iter().enumerate().filter(|&(j, _)| !gaps[j].is_empty()) {
+            let (name, fills) = (&model.columns()[j], Column::trusted(fills, &model.meanings()[j]));
+            table.replace(name, rows.needed(name)?.filled(name, &fills)?);
+        }
+        Ok(table)
+    }
+
+    /// How many cells have been filled.
+    pub fn filled(&self) -> u64 {
+        self.filled
+    }
+
+    /// How many rows had a gap in every column of the model.
+    pub fn blank_rows(&self) -> u64 {
+        self.blank_rows
+    }
+
+    /// The rows that had a value which could not be a condition as it stood.
+    pub fn tally(&self) -> Tally {
+        Tally { gaps: 0, ..self.query.tally() }
+    }
+}
+
+/// For each column, the expected value in each of its `gaps`.
+fn best(model: &Model, points: &Points<'_>, gaps: &[Vec<usize>]) -> Result<Vec<Vec<f64>>> {
+    let column = |(j, rows): (usize, &Vec<usize>)| {
+        Ok(scatter(cells::expected(model, j, &points.take(rows))?, rows, points.rows))
+    };
+    gaps.iter().enumerate().map(column).collect()
+}
+
+/// For each column, a draw in each row that has a gap anywhere.
+fn drawn(
+    query: &Query,
+    points: &Points<'_>,
+    gaps: &[Vec<usize>],
+    seed: u64,
+    stream: u64,
+) -> Result<Vec<Vec<f64>>> {
+    let mut rows = gaps.concat();
+    rows.sort_unstable();
+    rows.dedup();
+    let all: Vec<usize> = (0..gaps.len()).collect();
+    let columns = query.draw_at(&points.take(&rows), &all, seed, stream)?;
+    Ok(columns.into_iter().map(|values| scatter(values, &rows, points.rows)).collect())
+}
+
+/// A column of `len` gaps, but for `values` in `rows`.
+fn scatter(values: Vec<f64>, rows: &[usize], len: usize) -> Vec<f64> {
+    let mut column = vec![f64::NAN; len];
+    rows.iter().zip(values).for_each(|(&row, value)| column[row] = value);
+    column
+}
