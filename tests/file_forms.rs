@@ -2,7 +2,7 @@
 
 use crate::harness::{Folder, PENGUINS, assert_near};
 
-const FIT: &str = "fit penguins.csv --drop year --order 2";
+const FIT: &str = "fit penguins.csv --effort quick";
 
 fn each_line(change: impl Fn(usize, &str) -> String) -> String {
     PENGUINS.lines().enumerate().map(|(index, line)| change(index, line) + "\n").collect()
@@ -86,6 +86,21 @@ fn a_table_whose_separator_is_not_detected_names_the_option() {
         assert_eq!(refusal.status, Some(1));
         assert!(refusal.stderr.contains("--separator"), "{}", refusal.stderr);
         folder.pipe(text, &format!("fit - --separator {separator}"));
+    }
+}
+
+#[test]
+fn an_ambiguous_file_names_the_option_that_settles_it() {
+    let folder = Folder::with_model();
+    let pdf =
+        |text: &str, options| folder.pipe(text, &format!("pdf model.json - {options}")).stdout;
+    folder.write("commas.csv", "x;y\n1,005;1\n");
+    folder.refuses("pdf model.json commas.csv", 1, &["line 2", "--decimal"]);
+    assert_eq!(pdf("x;y\n1,005;1\n", "--decimal comma"), pdf("x,y\n1.005,1\n", ""));
+    assert_eq!(pdf("x;y\n1,005;1\n", "--decimal point"), pdf("x,y\n1005,1\n", ""));
+    for (header, names) in [("yes", "0,1"), ("no", "column1,column2")] {
+        folder.pipe("0,1\n0.5,2\n1.5,4\n3,3\n", &format!("fit - --header {header} -o other.json"));
+        assert_eq!(folder.run("sample other.json -n 1").header(), names);
     }
 }
 

@@ -57,9 +57,9 @@ impl Folder {
         command
     }
 
-    pub fn attempt(&self, call: &str, stdin: &str) -> Outcome {
+    pub fn attempt(&self, call: &str, stdin: &(impl AsRef<[u8]> + ?Sized)) -> Outcome {
         let mut command = assert_cmd::Command::from_std(self.command(call));
-        let output = command.write_stdin(stdin).output().unwrap();
+        let output = command.write_stdin(stdin.as_ref()).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Outcome {
             status: output.status.code(),
@@ -70,7 +70,7 @@ impl Folder {
 
     /// Runs a call that must succeed, with text on standard input.
     #[track_caller]
-    pub fn pipe(&self, stdin: &str, call: &str) -> Outcome {
+    pub fn pipe(&self, stdin: &(impl AsRef<[u8]> + ?Sized), call: &str) -> Outcome {
         let outcome = self.attempt(call, stdin);
         assert_eq!(outcome.status, Some(0), "polydens {call}\n{}", outcome.stderr);
         outcome
@@ -128,6 +128,23 @@ pub fn pairs(rows: std::ops::Range<u32>) -> String {
         format!("{x},{}\n", (x + spread(row, 3f64.sqrt()) + spread(row, 5f64.sqrt())) / 3.0)
     };
     std::iter::once("x,y\n".to_owned()).chain(rows.map(line)).collect()
+}
+
+/// A table with a column of each kind, two that only name the rows, and gaps in three.
+pub fn visits(rows: u32) -> String {
+    let line = |row: u32| {
+        let spread = |prime: f64| (f64::from(row) * prime.sqrt()).fract();
+        let (room, rate) = if spread(2.0) < 0.4 { ("suite", 250.0) } else { ("single", 80.0) };
+        let day = polydens::Meaning::Date.show(18_628.0 + 360.0 * spread(3.0)).to_string();
+        let (member, nights) = (spread(5.0) < 0.6, (1.0 + 5.0 * spread(7.0)).floor());
+        let bill = format!("{:.2}", rate * nights + 100.0 * spread(11.0));
+        let cell = |text, gap: u32| if row % 23 == gap { "" } else { text };
+        let (room, day, bill) = (cell(room, 5), cell(&day, 9), cell(&bill, 14));
+        format!("{row},guest-{row},{room},{day},{member},{nights},{bill}\n")
+    };
+    std::iter::once("n,guest,room,day,member,nights,bill\n".to_owned())
+        .chain((1..=rows).map(line))
+        .collect()
 }
 
 pub fn mean(values: &[f64]) -> f64 {

@@ -3,7 +3,9 @@
 //! They are a test target of `polydens-cli`, so that Cargo rebuilds the command before each run.
 
 mod file_forms;
+mod formats;
 mod harness;
+mod kinds;
 mod known_moments;
 mod manual;
 mod output_files;

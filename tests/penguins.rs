@@ -6,7 +6,7 @@ const MEASURES: &str = "bill_length_mm,bill_depth_mm,flipper_length_mm,body_mass
 
 fn fitted() -> Folder {
     let folder = Folder::new();
-    folder.run("fit penguins.csv --drop year -o model.json");
+    folder.run(&format!("fit penguins.csv --columns {MEASURES} -o model.json"));
     folder
 }
 
@@ -15,7 +15,8 @@ fn the_table_fits_as_it_is_and_info_repeats_the_summary() {
     let folder = Folder::new();
     let fit = folder.run("fit penguins.csv -o model.json");
     assert_eq!(fit.stdout, "");
-    assert!(fit.stderr.contains(r#"set aside "species" (text"#), "{}", fit.stderr);
+    assert!(fit.stderr.contains("3: Adelie, Gentoo, Chinstrap"), "{}", fit.stderr);
+    assert_eq!(folder.run("sample model.json -n 1").header(), PENGUINS.lines().next().unwrap());
 
     let info = folder.run("info model.json").stdout;
     assert!(MEASURES.split(',').all(|name| info.contains(name)), "{info}");

@@ -9,7 +9,7 @@ fn bad_data_is_named_by_file_place_and_cause() {
     for (text, options, words) in [
         (String::new(), "", &["empty"][..]),
         ("x,y\n".into(), "", &["row"]),
-        ("kind\na\nb\n".into(), "", &["column"]),
+        ("name\nAnn\nBo\nCy\n".into(), "", &["column"]),
         (format!("{good}0.5,oops\n"), "", &["line 52", "\"y\"", "\"oops\""]),
         (format!("{good}0.5\n"), "", &["line 52", "expected 2"]),
         (format!("{good}0.5,\"0.5\n0.1,0.2\n"), "", &["line 52", "quote"]),

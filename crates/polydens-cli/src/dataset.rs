@@ -1,84 +1,119 @@
 //! A table in a file, as a source of rows that can be scanned more than once.
 
-use std::fs::File;
-use std::io::Seek;
+use std::collections::HashMap;
+use std::sync::Once;
 
 use anyhow::{Context, Result};
-use polydens::{BATCH_ROWS, Options, Source, Table};
+use polydens::{BATCH_ROWS, Kind, Meaning, Options, Source, Visit};
 
-use crate::input::{Input, Reading};
+use crate::input::Input;
 use crate::messages::note;
-use crate::table::{Batch, Layout, Rows, Survey, TableError};
+use crate::table::{Batch, Parse, Reading, Rows, Survey, TableError, TableFile};
 
-/// The DATA of `fit`, `sketch` and `score`.
+/// The DATA of a command that reads it more than once.
 pub struct Dataset {
-    file: File,
-    layout: Layout,
-    numeric_columns: Vec<String>,
+    input: Input,
+    pub file: TableFile,
+    /// How each column is read; one that is not here holds numbers.
+    parses: HashMap<String, Parse>,
+    candidates: Vec<String>,
+    totals_notice: Once,
 }
 
 impl Dataset {
-    /// Opens a table whose columns are yet to be chosen, and says which will be passed over.
-    pub fn to_model(input: &Input, reading: Reading, options: &Options) -> Result<Self> {
+    /// Opens a table whose columns are yet to be chosen.
+    pub fn to_model(input: &Input, reading: &Reading, options: &Options) -> Result<Self> {
         let mut dataset = Self::open(input, reading)?;
-        let survey = dataset.rows().and_then(Survey::of).context(input.clone())?;
-        let unasked = survey.set_aside.iter().filter(|column| !options.drop.contains(&column.name));
-        let reasons: Vec<_> = unasked.map(|column| column.description.as_str()).collect();
-        if options.columns.is_none() && !reasons.is_empty() {
-            note(format_args!("{input}: set aside {}", reasons.join(", ")));
+        let survey = dataset.file.rows().and_then(Survey::of).context(input.clone())?;
+        let layout = &dataset.file.layout;
+        for (position, column) in layout.columns.iter().enumerate() {
+            let (name, evidence) = (&column.name, survey.column(position));
+            let stated = options.kinds.iter().find(|(stated, _)| stated == name);
+            let parse = match stated.map(|&(_, kind)| kind) {
+                _ if options.weights.as_ref() == Some(name) => Parse::Numbers,
+                Some(Kind::Continuous | Kind::Integer) => Parse::Numbers,
+                Some(Kind::Category) => Parse::new_labels(layout),
+                Some(Kind::Date) => evidence.as_dates(),
+                None => evidence.parse(layout),
+            };
+            dataset.parses.insert(name.clone(), parse);
+
+            let is_unasked =
+                options.columns.is_none() && !options.drop.contains(name) && stated.is_none();
+            if column.is_unnamed() && stated.is_none() {
+                if is_unasked && evidence.values() > 0 {
+                    note(format_args!(
+                        "{input}: set aside column {}, which has no name",
+                        position + 1
+                    ));
+                }
+                continue;
+            }
+            dataset.candidates.push(name.clone());
+            if let Some(example) = evidence.dressed_number().filter(|_| is_unasked) {
+                note(format_args!(
+                    "{input}: column {name:?} is read as text, since values such as {example:?} \
+                     are not plain numbers; to model them as numbers, remove the unit"
+                ));
+            }
         }
-        dataset.numeric_columns = survey.numeric;
         Ok(dataset)
     }
 
-    /// Opens a table to be read by the `columns` of a model or a sketch.
-    pub fn with_columns(input: &Input, reading: Reading, columns: &[String]) -> Result<Self> {
+    /// Opens a table to be read by the columns of a model or a sketch.
+    pub fn with_columns(
+        input: &Input,
+        reading: &Reading,
+        columns: &[String],
+        meanings: &[Meaning],
+    ) -> Result<Self> {
         let mut dataset = Self::open(input, reading)?;
-        dataset.layout.match_spellings(columns);
+        dataset.file.layout.match_spellings(columns);
+        dataset.parses = columns.iter().cloned().zip(meanings.iter().map(Parse::of)).collect();
         Ok(dataset)
     }
 
-    fn open(input: &Input, reading: Reading) -> Result<Self> {
-        let mut file = input.rewindable().context(input.clone())?;
-        file.rewind().context(input.clone())?;
-        let layout = input.announce(Rows::open(&file, reading.separator))?.layout().clone();
-        Ok(Self { file, layout, numeric_columns: Vec::new() })
+    fn open(input: &Input, reading: &Reading) -> Result<Self> {
+        let (file, totals_notice) = (input.table(reading)?, Once::new());
+        Ok(Self {
+            input: input.clone(),
+            file,
+            parses: HashMap::new(),
+            candidates: Vec::new(),
+            totals_notice,
+        })
     }
 
-    fn rows(&self) -> Result<Rows<'_>, TableError> {
-        (&self.file).rewind()?;
-        Ok(Rows::with_layout(self.layout.clone(), &self.file)?.trimming_end())
+    /// As [`Input::check_end`], but only for the first reading that gets that far.
+    pub fn check_end(&self, rows: &Rows) {
+        self.totals_notice.call_once(|| self.input.check_end(rows));
+    }
+
+    /// An empty batch for these columns.
+    pub fn batch(&self, columns: &[String]) -> Result<Batch, TableError> {
+        let parse = |name| self.parses.get(name).cloned().unwrap_or(Parse::Numbers);
+        Batch::of(&self.file.layout, columns.iter().map(|name| (name.as_str(), parse(name))))
     }
 }
 
 impl Source for Dataset {
-    fn numeric_columns(&self) -> Vec<String> {
-        self.numeric_columns.clone()
+    fn candidates(&self) -> Vec<String> {
+        self.candidates.clone()
     }
 
     fn has_column(&self, name: &str) -> bool {
-        self.layout.has_column(name)
+        self.file.layout.has_column(name)
     }
 
-    fn scan(
-        &self,
-        columns: &[String],
-        visit: &mut dyn FnMut(&Table<'_>) -> polydens::Result<()>,
-    ) -> polydens::Result<()> {
-        let mut batch = Batch::of(&self.layout, columns)?;
-        let mut rows = self.rows()?;
+    fn scan(&self, columns: &[String], visit: Visit<'_>) -> polydens::Result<()> {
+        let (mut batch, mut rows) = (self.batch(columns)?, self.file.rows()?.trimming_end());
         while rows.read(&mut batch, BATCH_ROWS)? {
-            visit(&as_table(&batch)?)?;
+            if visit(&batch.table()?)?.is_break() {
+                return Ok(());
+            }
         }
+        self.check_end(&rows);
         Ok(())
-    }
-}
-
-/// Lends the numbers of a batch to the library.
-pub fn as_table(batch: &Batch) -> polydens::Result<Table<'_>> {
-    match batch.columns().next() {
-        Some(_) => Table::new(batch.columns()),
-        None => Ok(Table::blank(batch.len())),
     }
 }
 

@@ -9,15 +9,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 
 use crate::messages::{WrongCall, note};
-use crate::table::{Rows, Separator, TableError};
-
-/// The options of every command that reads a table.
-#[derive(Clone, Copy, Default, clap::Args)]
-pub struct Reading {
-    /// What stands between the table's cells [default: detected]
-    #[arg(long, value_name = "KIND", display_order = 98)]
-    pub separator: Option<Separator>,
-}
+use crate::table::{Layout, Reading, Rows, TableFile};
 
 /// Somewhere to read from. It displays as messages should name it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,32 +44,41 @@ impl Input {
 
     /// Reads the whole input as text, and names it in any error of `parse`.
     pub fn load<T>(&self, parse: impl FnOnce(&str) -> polydens::Result<T>) -> Result<T> {
-        let text = self.open().and_then(io::read_to_string).context(self.clone())?;
+        let text = self.open().and_then(polydens::read_file_text).context(self.clone())?;
         parse(&text).context(self.clone())
     }
 
     /// Opens the input as a table to be read once, and says what was assumed about it.
-    pub fn rows(&self, reading: Reading) -> Result<Rows<'static>> {
-        self.announce(Rows::open(self.open().context(self.clone())?, reading.separator))
-    }
-
-    /// Passes on a table just opened from this input, with its notices or its name in the error.
-    pub fn announce<'a>(&self, opened: Result<Rows<'a>, TableError>) -> Result<Rows<'a>> {
-        let rows = opened.context(self.clone())?;
-        rows.layout().notices().iter().for_each(|notice| note(format_args!("{self}: {notice}")));
+    pub fn rows(&self, reading: &Reading) -> Result<Rows> {
+        if matches!(self, Self::File(path) if path.is_file()) {
+            return self.table(reading)?.rows().context(self.clone());
+        }
+        let rows =
+            TableFile::stream(self.open().context(self.clone())?, reading).context(self.clone())?;
+        self.announce(rows.layout());
         Ok(rows)
     }
 
-    /// Opens the input so that it can be read again. A pipe is first copied to a temporary file.
-    pub fn rewindable(&self) -> io::Result<File> {
-        match self {
-            Self::File(path) if path.is_file() => File::open(path),
-            _ => {
-                let mut copy = tempfile::tempfile()?;
-                io::copy(&mut self.open()?, &mut copy)?;
-                Ok(copy)
-            }
+    /// As [`Self::rows`], but the table can be read again. A pipe is first copied to a temporary file.
+    pub fn table(&self, reading: &Reading) -> Result<TableFile> {
+        let open = || match self {
+            Self::File(path) if path.is_file() => TableFile::open(File::open(path)?, reading),
+            _ => TableFile::copy_of(self.open()?, reading),
+        };
+        let table = open().context(self.clone())?;
+        self.announce(&table.layout);
+        Ok(table)
+    }
+
+    /// Points out a last row of totals, once all `rows` have been read.
+    pub fn check_end(&self, rows: &Rows) {
+        if let Some(place) = rows.totals() {
+            note(format_args!("{self}: {place} is read as a row; if it holds totals, remove it"));
         }
+    }
+
+    fn announce(&self, layout: &Layout) {
+        layout.notices.iter().for_each(|notice| note(format_args!("{self}: {notice}")));
     }
 
     /// Whether the input is the file at `real_path`, which has no links in it.

@@ -10,12 +10,15 @@ mod table;
 mod writer;
 
 use std::num::NonZeroU16;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::Parser;
 
 use crate::commands::Command;
+use crate::dataset::Dataset;
+use crate::input::Input;
 
 /// Turns a table into a probability distribution, and answers questions about it.
 #[derive(Parser)]
@@ -36,8 +39,18 @@ Example:
 
 A file named - is standard input. The exit status is 1 for bad data and 2 for a wrong call.";
 
-fn main() -> ExitCode {
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
     run(Cli::parse()).map_or_else(|error| messages::report(&error), |()| ExitCode::SUCCESS)
+}
+
+/// Opens the table at `path` as `polydens fit` does with no options.
+///
+/// # Errors
+///
+/// If the file cannot be read, or holds no table.
+pub fn open_table(path: &Path) -> Result<impl polydens::Source + use<>> {
+    Dataset::to_model(&Input::File(path.into()), &Default::default(), &Default::default())
 }
 
 fn run(cli: Cli) -> Result<()> {

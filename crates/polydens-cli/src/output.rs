@@ -83,18 +83,14 @@ impl Sink {
 }
 
 impl Output {
-    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
-        let written = match &mut self.sink {
-            Sink::Standard => io::stdout().write_all(bytes),
-            Sink::Stream(file) => file.write_all(bytes),
-            Sink::Replacement { draft, .. } => draft.write_all(bytes),
-        };
-        written.with_context(|| format!("cannot write to {}", self.name))
+    /// The extension of the file's name, in lower case.
+    pub fn extension(&self) -> Option<String> {
+        Some(Path::new(&self.name).extension()?.to_string_lossy().to_lowercase())
     }
 
     /// Writes `text` and a line end as the whole result.
     pub fn finish_with(mut self, text: impl Display) -> Result<()> {
-        self.write(format!("{}\n", text.to_string().trim_end()).as_bytes())?;
+        self.write_all(format!("{}\n", text.to_string().trim_end()).as_bytes())?;
         self.finish()
     }
 
@@ -115,5 +111,23 @@ impl Output {
             Sink::Replacement { draft, .. } => draft.commit(),
         };
         finished.with_context(|| format!("cannot write to {}", self.name))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let written = match &mut self.sink {
+            Sink::Standard => io::stdout().write(bytes),
+            Sink::Stream(file) => file.write(bytes),
+            Sink::Replacement { draft, .. } => draft.write(bytes),
+        };
+        written.map_err(|cause| {
+            io::Error::new(cause.kind(), format!("cannot write to {}: {cause}", self.name))
+        })
+    }
+
+    /// [`Output::finish`] does this.
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }

@@ -7,9 +7,10 @@ use polydens::{Effort, Method, Options};
 use super::shape::Shape;
 use super::{known_moments, sketch};
 use crate::dataset::Dataset;
-use crate::input::{Input, Reading};
+use crate::input::Input;
 use crate::messages::say;
 use crate::output::Destination;
+use crate::table::Reading;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("evidence").required(true))]
@@ -64,7 +65,7 @@ impl Fit {
         let options =
             Options { method, response, effort, splits, signed, ..self.shape.into_options() };
         let model = if let Some(data) = self.data {
-            let rows = Dataset::to_model(&data, self.reading, &options)?;
+            let rows = Dataset::to_model(&data, &self.reading, &options)?;
             // It is drawn only on a terminal, and cleared when dropped.
             let bar = ProgressBar::no_length();
             let advance = |done: usize, total: usize| {
@@ -73,7 +74,7 @@ impl Fit {
             };
             polydens::fit_with_progress(&rows, &options, &advance).context(data)?
         } else if let Some(moments) = self.moments {
-            polydens::fit_moments(&known_moments::read_as(&moments, self.reading)?, &options)
+            polydens::fit_moments(&known_moments::read_as(&moments, &self.reading)?, &options)
                 .context(moments)?
         } else {
             polydens::fit_sketch(&sketch::sum(&self.sketch)?, &options)?

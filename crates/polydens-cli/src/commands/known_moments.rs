@@ -3,20 +3,20 @@
 use anyhow::{Context, Result};
 use polydens::KnownMoments;
 
-use crate::input::{Input, Reading};
-use crate::table::Rows;
+use crate::input::Input;
+use crate::table::{Reading, Rows};
 
 const VALUE: &str = "value";
 
 pub fn read(input: &Input) -> Result<KnownMoments> {
-    read_as(input, Reading::default())
+    read_as(input, &Reading::default())
 }
 
-pub fn read_as(input: &Input, reading: Reading) -> Result<KnownMoments> {
+pub fn read_as(input: &Input, reading: &Reading) -> Result<KnownMoments> {
     parse(input.rows(reading)?).context(input.clone())
 }
 
-fn parse(mut rows: Rows<'_>) -> Result<KnownMoments> {
+fn parse(mut rows: Rows) -> Result<KnownMoments> {
     rows.layout_mut().match_spellings(&[VALUE.into()]);
     let value_position = rows.layout().position(VALUE)?;
     let names = rows.layout().names().map(String::from).enumerate();
@@ -29,9 +29,9 @@ fn parse(mut rows: Rows<'_>) -> Result<KnownMoments> {
             continue;
         }
         let power = |(position, name): &(usize, String)| {
-            let (line, text) = (rows.current().line(), rows.plain_text(*position));
+            let (place, text) = (rows.current().place(), rows.plain_text(*position));
             whole_number(&text).with_context(|| {
-                format!("line {line}, column {name:?}: {text:?} is not a power such as 0, 1 or 2")
+                format!("{place}, column {name:?}: {text:?} is not a power such as 0, 1 or 2")
             })
         };
         let powers = variables.iter().map(power).collect::<Result<Vec<usize>>>()?;

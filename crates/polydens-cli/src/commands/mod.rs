@@ -1,6 +1,7 @@
 //! The commands, each with its arguments.
 
 mod fit;
+mod impute;
 mod info;
 mod known_moments;
 mod per_row;
@@ -11,6 +12,7 @@ mod sample;
 mod score;
 mod shape;
 mod sketch;
+mod unusual;
 
 use anyhow::Result;
 use polydens::Query;
@@ -23,7 +25,7 @@ macro_rules! examples {
 pub enum Command {
     /// Fit a model to a table, to known moments or to sketches
     #[command(after_help = examples!(
-        "fit penguins.csv --drop year -o penguins.json",
+        "fit penguins.csv -o penguins.json",
         "fit --moments moments.csv --bounds x=0:1 -o model.json"
     ))]
     Fit(fit::Fit),
@@ -36,7 +38,7 @@ pub enum Command {
     #[command(after_help = examples!("logpdf penguins.json penguins.csv --append"))]
     Logpdf(per_row::Pointwise),
 
-    /// The density of each row
+    /// The density of each row, or the probability of its labels
     #[command(after_help = examples!("pdf penguins.json penguins.csv --of body_mass_g"))]
     Pdf(per_row::Pointwise),
 
@@ -60,8 +62,19 @@ pub enum Command {
     #[command(after_help = examples!("summary penguins.json penguins.csv --of body_mass_g"))]
     Summary(per_row::Summary),
 
+    /// How rare each row is, and the cell that makes it so
+    #[command(after_help = examples!("unusual penguins.json penguins.csv --append"))]
+    Unusual(unusual::Unusual),
+
+    /// Fill the gaps in a table
+    #[command(after_help = examples!(
+        "impute penguins.csv -o filled.csv",
+        "impute penguins.csv --model penguins.json --draws 5"
+    ))]
+    Impute(impute::Impute),
+
     /// Draw new rows
-    #[command(after_help = examples!("sample penguins.json -n 1000 --given body_mass_g=5000"))]
+    #[command(after_help = examples!("sample penguins.json -n 1000 --given species=Gentoo,body_mass_g=5000"))]
     Sample(sample::Sample),
 
     /// Reduce a table to sums that can be merged and fitted
@@ -97,6 +110,8 @@ impl Command {
             Self::Score(command) => command.run(),
             Self::Quantile(command) => command.run(),
             Self::Summary(command) => command.run(),
+            Self::Unusual(command) => command.run(),
+            Self::Impute(command) => command.run(),
             Self::Sample(command) => command.run(),
             Self::Sketch(command) => command.run(),
             Self::Merge(command) => command.run(),

@@ -7,8 +7,8 @@ use super::question::Question;
 use crate::input::Input;
 use crate::messages::WrongCall;
 use crate::output::{Destination, Output};
-use crate::table::{Batch, Rows};
-use crate::writer::TableWriter;
+use crate::table::{Batch, Parse, Rows};
+use crate::writer::{Field, TableWriter};
 
 /// How the answers are delivered.
 #[derive(clap::Args)]
@@ -23,7 +23,8 @@ pub struct Delivery {
 
 /// An open query table, or the lack of one, which is answered as a single row.
 pub struct Points {
-    table: Option<(Input, Rows<'static>)>,
+    table: Option<(Input, Rows)>,
+    model: Model,
     append: bool,
     output: Output,
 }
@@ -40,12 +41,12 @@ impl Points {
         let lost_if_replaced = input.iter().filter(|_| !append).chain([&question.model]);
         let output = delivery.destination.open(lost_if_replaced)?;
         let open = |input: Input| {
-            let mut rows = input.rows(question.reading)?;
+            let mut rows = input.rows(&question.reading)?;
             rows.layout_mut().match_spellings(model.columns());
             anyhow::Ok((input, rows))
         };
         let table = input.map(open).transpose()?;
-        Ok((model, Self { table, append, output }))
+        Ok((model.clone(), Self { table, model, append, output }))
     }
 
     /// The query of a command that, unless told otherwise, conditions on what the table has.
@@ -62,7 +63,7 @@ impl Points {
     pub fn answer(
         self,
         asked: &[&str],
-        answers: &[impl AsRef<str>],
+        answers: Vec<Field>,
         mut answer: impl FnMut(&Batch, &mut TableWriter) -> Result<()>,
     ) -> Result<()> {
         let Some((input, mut rows)) = self.table else {
@@ -71,25 +72,27 @@ impl Points {
                     "--given {name} needs a POINTS table, or a value: {name}=VALUE"
                 )));
             }
-            let mut writer = TableWriter::new(self.output, Vec::new(), answers);
+            let mut writer = TableWriter::new(self.output, answers)?;
             answer(&Batch::of_one_blank_row(), &mut writer)?;
             return writer.finish();
         };
 
-        let mut batch = Batch::of(rows.layout(), asked).context(input.clone())?;
+        let parse = |name| self.model.meaning(name).map_or(Parse::Numbers, Parse::of);
+        let mut batch = Batch::of(rows.layout(), asked.iter().map(|&name| (name, parse(name))))
+            .context(input.clone())?;
         let mut kept = Vec::new();
         if self.append {
             batch = batch.keeping_cells();
-            kept.extend(rows.layout().names().map(String::from));
+            kept.extend(rows.layout().columns.iter().map(Field::kept));
         }
-        let mut writer = TableWriter::new(self.output, kept, answers);
+        let mut writer = TableWriter::new(self.output, [kept, answers].concat())?;
         // An empty table is put to the model too, so that a wrong question is still refused.
-        loop {
-            rows.read(&mut batch, BATCH_ROWS).context(input.clone())?;
+        rows.read(&mut batch, BATCH_ROWS).context(input.clone())?;
+        answer(&batch, &mut writer)?;
+        while rows.read(&mut batch, BATCH_ROWS).context(input.clone())? {
             answer(&batch, &mut writer)?;
-            if batch.len() < BATCH_ROWS {
-                return writer.finish();
-            }
         }
+        input.check_end(&rows);
+        writer.finish()
     }
 }

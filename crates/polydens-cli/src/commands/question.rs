@@ -1,11 +1,12 @@
 //! What every query names: the model, the columns it is about and the conditions.
 
 use anyhow::{Result, bail};
-use polydens::{Model, Query};
+use polydens::{Meaning, Model, Query, Tally};
 
 use super::shape::column_name;
-use crate::input::{Input, Reading};
+use crate::input::Input;
 use crate::messages::{WrongCall, note};
+use crate::table::Reading;
 
 #[derive(clap::Args)]
 pub struct Question {
@@ -17,7 +18,8 @@ pub struct Question {
     of: Vec<String>,
 
     /// The conditions: a column's name takes its value from each row, and NAME=VALUE fixes it
-    #[arg(long, value_name = "C,D=VALUE", value_delimiter = ',', value_parser = column_name)]
+    /// at a number, a label or a date such as 2021-03-04
+    #[arg(long, value_name = "C,D=VALUE", value_delimiter = ',')]
     given: Vec<String>,
 
     #[command(flatten)]
@@ -32,15 +34,30 @@ impl Question {
 
     /// The query, with the conditions of `--given` and no others.
     pub fn query(&self, model: &Model) -> Result<Query> {
-        let (mut columns, mut values) = (Vec::new(), Vec::new());
+        let is_column = |name: &str| model.meaning(name.trim()).is_some();
+        let (mut columns, mut values) = (Vec::new(), Vec::<(&str, String)>::new());
+        let mut in_label = false;
         for condition in &self.given {
-            match condition.rsplit_once('=') {
-                Some((name, value)) if !model.columns().contains(condition) => {
-                    values.push((name.trim(), fixed_value(condition, value)?));
+            // A name and a label may both hold `=`, and a label may hold commas.
+            let mut splits = condition
+                .match_indices('=')
+                .map(|(at, _)| (condition[..at].trim(), &condition[at + 1..]));
+            let fixed = splits.clone().find(|(name, _)| is_column(name)).or_else(|| splits.next());
+            match (fixed, values.last_mut()) {
+                (Some((name, value)), _) if !is_column(condition) => {
+                    values.push((name, value.into()))
                 }
-                _ => columns.push(condition.as_str()),
+                (None, Some((name, label)))
+                    if in_label && continues(model, name, label, condition) =>
+                {
+                    label.extend([",", condition]);
+                    continue;
+                }
+                _ => columns.push(condition.trim()),
             }
+            in_label = fixed.is_some();
         }
+        let values = values.iter().map(|(name, value)| (name, value.as_str()));
         self.about(model.query().given_columns(columns)?.given(values)?)
     }
 
@@ -74,13 +91,14 @@ impl Question {
     }
 }
 
-fn fixed_value(condition: &str, value: &str) -> Result<f64, WrongCall> {
-    let number = value.trim().parse().ok().filter(|number: &f64| number.is_finite());
-    number
-        .ok_or_else(|| WrongCall(format!("--given {condition}: {value:?} is not a finite number")))
+/// Whether `piece`, after a comma, goes on with `start` towards a label of the column `name`.
+fn continues(model: &Model, name: &str, start: &str, piece: &str) -> bool {
+    let (labels, joined) =
+        (model.meaning(name).and_then(Meaning::labels), format!("{start},{piece}"));
+    labels.is_some_and(|labels| labels.iter().any(|label| label.starts_with(joined.trim())))
 }
 
-/// Says how many rows had gaps, or lay where the model has no density.
-pub fn report_tally(query: &Query) {
-    query.tally().to_string().lines().for_each(note);
+/// Says how many rows had gaps or unknown labels, or lay where the model has no density.
+pub fn report_tally(tally: Tally) {
+    tally.to_string().lines().for_each(note);
 }

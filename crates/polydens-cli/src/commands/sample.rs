@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 
 use super::points::{Delivery, Points};
 use super::question::{Question, report_tally};
-use crate::dataset::as_table;
 use crate::input::Input;
+use crate::writer::Field;
 
 #[derive(clap::Args)]
 pub struct Sample {
@@ -38,23 +38,26 @@ impl Sample {
             names.retain(|name| !given.contains(name));
         }
 
+        let fields = names.iter().filter_map(|&name| Some(Field::new(name, model.meaning(name)?)));
         let mut drawn = 0;
-        points.answer(&given, &names, |batch, writer| {
-            let conditions = as_table(batch)?;
+        points.answer(&given, fields.collect(), |batch, writer| {
+            let conditions = batch.table()?;
             let mut drawn_in_batch = 0;
             for draws in query.draws(&conditions, self.per_point, self.seed)?.starting_at(drawn) {
-                let columns: Option<Vec<_>> = names.iter().map(|name| draws.column(name)).collect();
+                let columns: Option<Vec<_>> = names.iter().map(|name| draws.get(name)).collect();
                 let columns = columns.context("the model did not draw every column")?;
                 writer.write_rows(draws.len(), |row, line| {
                     line.texts(batch.cells((drawn_in_batch + row) / self.per_point))?;
-                    columns.iter().try_for_each(|column| line.number(column[row]))
+                    columns
+                        .iter()
+                        .try_for_each(|column| line.value(column.values()[row], column.meaning()))
                 })?;
                 drawn_in_batch += draws.len();
             }
             drawn += drawn_in_batch as u64;
             Ok(())
         })?;
-        report_tally(&query);
+        report_tally(query.tally());
         Ok(())
     }
 }

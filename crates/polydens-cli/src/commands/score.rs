@@ -24,10 +24,15 @@ impl Score {
         let model = self.question.load_model(Some(&self.data))?;
         let query = self.question.query(&model)?;
         let output = self.destination.open([&self.question.model, &self.data])?;
-        let dataset = Dataset::with_columns(&self.data, self.question.reading, model.columns())?;
+        let dataset = Dataset::with_columns(
+            &self.data,
+            &self.question.reading,
+            model.columns(),
+            model.meanings(),
+        )?;
         let score = query.score(&dataset).context(self.data)?;
         output.finish_with(zmij::Buffer::new().format(score))?;
-        report_tally(&query);
+        report_tally(query.tally());
         Ok(())
     }
 }

@@ -1,19 +1,29 @@
-//! The options that `fit` and `sketch` share: which columns, and which polynomials in them.
+//! The options of the commands that fit: which columns, and which polynomials in them.
 
 use std::fmt::Display;
 use std::str::FromStr;
 
-use polydens::{Bounds, Degree, Options, ReferenceChoice};
+use polydens::{Bounds, Degree, Kind, Options, ReferenceChoice};
 
+/// Which columns are modelled, and as what.
 #[derive(clap::Args)]
-pub struct Shape {
-    /// The columns to model [default: all that hold numbers]
+pub struct Selection {
+    /// The columns to model [default: all but row numbers, identifiers and free text]
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
     columns: Option<Vec<String>>,
 
     /// Columns to leave out
     #[arg(long, value_name = "A,B", value_delimiter = ',', value_parser = column_name)]
     drop: Vec<String>,
+
+    /// A column's kind, in place of the one detected: continuous, integer, category or date;
+    /// repeatable
+    #[arg(long, value_name = "COLUMN=KIND", value_parser = setting::<Kind>)]
+    kind: Vec<(String, Kind)>,
+
+    /// Pool the labels that are seen fewer than N times, and do not store them
+    #[arg(long, value_name = "N")]
+    min_count: Option<u64>,
 
     /// A column of relative row weights, which is not modelled
     #[arg(long, value_name = "COLUMN")]
@@ -22,6 +32,24 @@ pub struct Shape {
     /// A column's known range, ends included; either end may be empty; repeatable
     #[arg(long, value_name = "COLUMN=LO:HI", value_parser = setting::<Bounds>)]
     bounds: Vec<(String, Bounds)>,
+
+    /// The seed of everything random
+    #[arg(long, value_name = "S", default_value_t = 0)]
+    seed: u64,
+}
+
+impl Selection {
+    pub fn into_options(self) -> Options {
+        let Self { columns, drop, kind: kinds, min_count, weights, bounds, seed } = self;
+        Options { columns, drop, kinds, min_count, weights, bounds, seed, ..Options::default() }
+    }
+}
+
+/// The columns, and the series in them.
+#[derive(clap::Args)]
+pub struct Shape {
+    #[command(flatten)]
+    pub selection: Selection,
 
     /// A column's reference density: uniform, beta:P,Q, gamma:SHAPE,SCALE or normal:MEAN,SD;
     /// parameters left out are fitted; repeatable
@@ -35,24 +63,15 @@ pub struct Shape {
     /// Which products of polynomials an order admits: tensor, total, euclidean or hyperbolic
     #[arg(long, value_name = "KIND")]
     degree: Option<Degree>,
-
-    /// The seed of any random choice of rows
-    #[arg(long, value_name = "S", default_value_t = 0)]
-    seed: u64,
 }
 
 impl Shape {
     pub fn into_options(self) -> Options {
         Options {
-            columns: self.columns,
-            drop: self.drop,
-            weights: self.weights,
-            bounds: self.bounds,
             references: self.reference,
             order: self.order,
             degree: self.degree,
-            seed: self.seed,
-            ..Options::default()
+            ..self.selection.into_options()
         }
     }
 }

@@ -5,9 +5,10 @@ use polydens::Sketch;
 
 use super::shape::Shape;
 use crate::dataset::Dataset;
-use crate::input::{Input, Reading};
+use crate::input::Input;
 use crate::messages::say;
 use crate::output::{Destination, Output};
+use crate::table::Reading;
 
 #[derive(clap::Args)]
 pub struct MakeSketch {
@@ -18,7 +19,7 @@ pub struct MakeSketch {
     #[arg(
         long,
         value_name = "SKETCH",
-        conflicts_with_all = ["columns", "drop", "bounds", "reference", "order", "degree"]
+        conflicts_with_all = ["columns", "drop", "kind", "bounds", "reference", "order", "degree"]
     )]
     like: Option<Input>,
 
@@ -39,11 +40,16 @@ impl MakeSketch {
         let output = self.destination.open(inputs())?;
         let sketch = if let Some(like) = &self.like {
             let pattern = like.load(Sketch::from_json)?;
-            let dataset = Dataset::with_columns(&self.data, self.reading, &pattern.info().columns)?;
-            Sketch::like(&pattern, &dataset, self.shape.weights.as_deref())
+            let dataset = Dataset::with_columns(
+                &self.data,
+                &self.reading,
+                pattern.columns(),
+                pattern.meanings(),
+            )?;
+            Sketch::like(&pattern, &dataset, self.shape.selection.weights.as_deref())
         } else {
             let options = self.shape.into_options();
-            Sketch::new(&Dataset::to_model(&self.data, self.reading, &options)?, &options)
+            Sketch::new(&Dataset::to_model(&self.data, &self.reading, &options)?, &options)
         };
         save(&sketch.context(self.data)?, output)
     }

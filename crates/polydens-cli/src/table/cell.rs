@@ -5,6 +5,19 @@ const GAPS: [&str; 14] = [
     "", "na", "n/a", "#n/a", "<na>", "n.a.", "nan", "null", "none", "missing", "\\n", "?", ".", "-",
 ];
 
+/// The spellings of a gap that are also common labels.
+pub const WORDS_FOR_NOTHING: [&str; 2] = ["none", "missing"];
+
+pub fn is_gap(text: &str) -> bool {
+    GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text))
+}
+
+/// Whether `text` is a gap even among labels.
+pub fn is_label_gap(text: &str) -> bool {
+    let text = text.trim();
+    is_gap(text) && !WORDS_FOR_NOTHING.iter().any(|word| word.eq_ignore_ascii_case(text))
+}
+
 /// The meaning of a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Cell {
@@ -31,7 +44,7 @@ impl Cell {
     }
 
     fn read_dressed(text: &str, mark: Option<DecimalMark>) -> Self {
-        if GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text)) {
+        if is_gap(text) {
             return Self::Gap;
         }
         let number = match mark {
@@ -66,7 +79,7 @@ pub fn unpadded(text: &str) -> &str {
 }
 
 /// What stands between the whole part of a number and its fraction.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum DecimalMark {
     Point,
     Comma,

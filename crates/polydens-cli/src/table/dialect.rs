@@ -5,7 +5,7 @@ use std::io::Read;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::records::Records;
+use super::delimited::Delimited;
 
 /// The sniffer also proposes `/`, `#` and spaces, which here belong to fractions and titles.
 const DETECTED: &[u8] = b",;\t|";
@@ -48,12 +48,12 @@ impl Dialect {
         }
     }
 
-    pub fn records<'a>(self, bytes: impl Read + 'a) -> Records<'a> {
+    pub fn records(self, bytes: impl Read + 'static) -> Delimited {
         let text = DecodeReaderBytesBuilder::new()
             .encoding(self.encoding)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(bytes);
-        Records::new(text, self.separator)
+        Delimited::new(text, self.separator)
     }
 }

@@ -1,7 +1,8 @@
 //! Which line of a file names the columns.
 
 use super::cell::Cell;
-use super::records::Record;
+use super::dates::Dated;
+use super::record::Record;
 
 /// Where a table starts, as an index into the first records of its file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,21 +15,35 @@ pub enum Start {
 
 impl Start {
     /// Looks past any title for the header. Returns `None` if no record holds anything.
-    pub fn find(records: &[Record]) -> Option<Self> {
+    pub fn find(records: &[Record], has_header: Option<bool>) -> Option<Self> {
+        let first_filled = records.iter().position(|record| !record.is_empty_from(0))?;
+        Some(match (Self::detect(records, first_filled), has_header) {
+            (_, Some(false)) => Self::FirstRow(first_filled),
+            (Self::Header(top), None) if recurs(&records[top], &records[top + 1..]) => {
+                Self::FirstRow(top)
+            }
+            (Self::FirstRow(_), Some(true)) => Self::Header(first_filled),
+            (Self::NumberedHeader(top), Some(true)) => Self::Header(top),
+            (detected, _) => detected,
+        })
+    }
+
+    fn detect(records: &[Record], first_filled: usize) -> Self {
         let filled: Vec<_> = records.iter().filter(|record| !record.is_empty_from(0)).collect();
         let body = Body::of(&filled[filled.len() / 2..]);
         if let Some(header) = full_header(records, &body) {
-            return Some(Self::Header(header));
+            return Self::Header(header);
         }
-        let first_filled = records.iter().position(|record| !record.is_empty_from(0))?;
         let first = (first_filled..records.len())
             .find(|&index| !records[index].is_empty_from(0) && !is_comment(&records[index]))
             .unwrap_or(first_filled);
-        Some(match &records[first] {
+        match &records[first] {
             record if !body.could_include(record) => Self::Header(first),
-            record if counts_the_columns(record) => Self::NumberedHeader(first),
+            record if counts_the_columns(record) || dates_the_columns(record, &filled) => {
+                Self::NumberedHeader(first)
+            }
             _ => Self::FirstRow(first),
-        })
+        }
     }
 }
 
@@ -52,6 +67,14 @@ fn full_header(records: &[Record], body: &Body) -> Option<usize> {
     header
 }
 
+/// Whether each cell of `first` comes again below it, as a label would and a name would not.
+fn recurs(first: &Record, rows: &[Record]) -> bool {
+    let recurs = |position| rows.iter().any(|row| row.cell(position) == first.cell(position));
+    let is_words =
+        |position| Content::of(rows.iter().map(|row| row.cell(position))) == Content::Words;
+    (0..first.len()).all(|position| recurs(position) && is_words(position))
+}
+
 /// A remark, a spreadsheet's hint or the fence of a code block.
 fn is_comment(record: &Record) -> bool {
     ["# ", "sep=", "```"].iter().any(|opening| record.cell(0).starts_with(opening.as_bytes()))
@@ -70,12 +93,21 @@ fn counts_the_columns(record: &Record) -> bool {
     }
 }
 
+/// Whether `record` has a date over a column that does not end in one, as a wide table has.
+fn dates_the_columns(record: &Record, rows: &[&Record]) -> bool {
+    let is_number = |cell| matches!(Cell::read(cell, None), Cell::Number(_));
+    rows.last().is_some_and(|last| {
+        record.cells().zip(last.cells()).any(|(top, cell)| is_date(top) && is_number(cell))
+    })
+}
+
 /// What each column mostly holds, in rows far enough down to be past any title.
 struct Body(Vec<Content>);
 
 #[derive(Clone, Copy, PartialEq)]
 enum Content {
     Nothing,
+    /// Or dates.
     Numbers,
     Words,
 }
@@ -86,6 +118,7 @@ impl Content {
         for cell in cells {
             match Cell::read(cell, None) {
                 Cell::Number(_) | Cell::Ambiguous => numbers += 1,
+                Cell::Word if is_date(cell) => numbers += 1,
                 Cell::Word => words += 1,
                 Cell::Gap => {}
             }
@@ -96,6 +129,10 @@ impl Content {
             _ => Self::Words,
         }
     }
+}
+
+fn is_date(cell: &[u8]) -> bool {
+    str::from_utf8(cell).is_ok_and(|text| Dated::read(text.trim(), None, None).is_some())
 }
 
 impl Body {

@@ -1,14 +1,33 @@
 //! What the first lines of a file say about the table in it.
 
-use super::TableError;
-use super::cell::{DecimalMark, unpadded};
-use super::dialect::{Dialect, Separator};
+use super::cell::{Cell, DecimalMark, WORDS_FOR_NOTHING, is_gap, unpadded};
+use super::dates::DateOrder;
 use super::header::Start;
-use super::records::Record;
+use super::record::{Record, Records};
+use super::store::HEAD_BYTES;
+use super::{Reading, Spelling, TableError, formula};
 
-/// How much of a file [`Layout::detect`] is given.
-pub const HEAD_BYTES: usize = 1 << 20;
 const SAMPLE_RECORDS: usize = 1000;
+
+/// The first records of a file.
+pub(super) struct Sample(Vec<Record>);
+
+impl Sample {
+    pub fn of(stream: &mut impl Records) -> Result<Self, TableError> {
+        let (mut records, mut bytes) = (Vec::new(), 0);
+        while records.len() < SAMPLE_RECORDS && bytes <= HEAD_BYTES {
+            let mut record = Record::default();
+            match stream.read(&mut record) {
+                Ok(true) => bytes += record.text_len() + record.len(),
+                Err(error) if records.is_empty() => return Err(error),
+                // A head may end inside a quote. A true fault shows again when the rows are read.
+                Ok(false) | Err(_) => break,
+            }
+            records.push(record);
+        }
+        Ok(Self(records))
+    }
+}
 
 /// One column of a file.
 #[derive(Clone, Debug)]
@@ -17,10 +36,19 @@ pub struct Column {
     pub name: String,
     /// How a model spells the name, if differently.
     alias: Option<String>,
-    pub mark: Option<DecimalMark>,
+    pub spelling: Spelling,
+    /// Whether the file's own schema says that it holds text.
+    pub is_text: bool,
+    /// Its first cell that is not a gap, among the first rows.
+    first_value: String,
 }
 
 impl Column {
+    /// pandas gives such names to an index that had none.
+    pub fn is_unnamed(&self) -> bool {
+        matches!(self.name.as_str(), "" | "Unnamed: 0" | "__index_level_0__")
+    }
+
     fn answers_to(&self, name: &str) -> bool {
         self.name == name || self.alias.as_deref() == Some(name)
     }
@@ -29,60 +57,116 @@ impl Column {
 /// All that is needed to read a file's rows.
 #[derive(Clone, Debug)]
 pub struct Layout {
-    pub(super) dialect: Dialect,
     /// How many records come before the first row.
     pub(super) records_above: usize,
-    pub(super) columns: Vec<Column>,
-    notices: Vec<String>,
+    pub columns: Vec<Column>,
+    /// What was assumed about the file, for its owner to check.
+    pub notices: Vec<String>,
+    /// The words for nothing that stand among the file's numbers.
+    pub(super) gap_words: Vec<&'static str>,
+    /// The columns with dates whose order of day and month is still open.
+    pub(super) ambiguous_dates: Vec<usize>,
 }
 
 impl Layout {
-    /// Works out the layout from a file's first [`HEAD_BYTES`], or from all of a shorter one.
-    pub(super) fn detect(head: &[u8], separator: Option<Separator>) -> Result<Self, TableError> {
-        let dialect = Dialect::of(head, separator);
-        let records = sample(dialect, head)?;
-        let start = Start::find(&records).ok_or(TableError::Empty)?;
+    /// The layout of delimited text.
+    pub(super) fn of_text(Sample(records): &Sample, reading: &Reading) -> Result<Self, TableError> {
+        let start = Start::find(records, reading.header).ok_or(TableError::Empty)?;
         let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
-        let first = &records[top];
-        if first.cells().flatten().any(|byte| matches!(byte, 0..=8)) {
+        let has = |test: fn(&u8) -> bool| records[top].cells().flatten().any(test);
+        if has(|byte| matches!(byte, 0..=8)) {
             return Err(TableError::NotText);
         }
-
-        let mut notices = Vec::new();
-        if records[..top].iter().any(|record| !record.is_empty_from(0)) {
-            notices
-                .push(format!("the table starts on line {}; text above is skipped", first.line()));
+        // `1,5;2,5` splits as evenly on its commas as on its semicolon.
+        if reading.separator.is_none()
+            && start == Start::FirstRow(top)
+            && has(|byte| b";\t".contains(byte))
+        {
+            return Err(TableError::UnclearSeparator);
         }
-        if separator.is_none() && looks_spaced(&records[top..]) {
-            notices.push(
+        let mut layout = Self::starting(records, start, reading);
+        if reading.separator.is_none() && looks_spaced(&records[top..]) {
+            layout.notices.push(
                 "read as one column; if spaces part the cells, give --separator space".into(),
             );
+        }
+        Ok(layout)
+    }
+
+    /// The layout of a format that has cells of its own.
+    pub(super) fn of_cells(
+        Sample(records): &Sample,
+        reading: &Reading,
+    ) -> Result<Self, TableError> {
+        let start = Start::find(records, reading.header).ok_or(TableError::Empty)?;
+        Ok(Self::starting(records, start, reading))
+    }
+
+    /// The layout of a format whose first record is always the names.
+    pub(super) fn of_named(Sample(records): &Sample, reading: &Reading) -> Self {
+        Self::starting(records, Start::Header(0), reading)
+    }
+
+    fn starting(records: &[Record], start: Start, reading: &Reading) -> Self {
+        let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
+        let (first, place, mut notices) = (&records[top], records[top].place(), Vec::new());
+        if records[..top].iter().any(|record| !record.is_empty_from(0)) {
+            notices.push(format!("the table starts on {place}; text above is skipped"));
         }
         let (names, records_above) = match start {
             Start::Header(_) => (names_in(first), top + 1),
             Start::NumberedHeader(_) => {
-                notices.push(format!("line {} is taken as the header, not as a row", first.line()));
+                notices.push(format!(
+                    "{place} is taken as the header; if it is a row, give --header no"
+                ));
                 (names_in(first), top + 1)
             }
-            // `1,5;2,5` splits as evenly on its commas as on its semicolon.
-            Start::FirstRow(_)
-                if separator.is_none()
-                    && first.cells().flatten().any(|byte| b";\t".contains(byte)) =>
-            {
-                return Err(TableError::UnclearSeparator);
-            }
             Start::FirstRow(_) => {
-                notices.push("there is no header, so the columns are column1, column2, …".into());
+                notices.push(format!(
+                    "there is no header, so the columns are column1, column2, …; if {place} is one, give --header yes"
+                ));
                 ((1..=first.len()).map(|number| format!("column{number}")).collect(), top)
             }
         };
-        let columns = with_marks(names, &records[records_above..]);
-        Ok(Self { dialect, records_above, columns, notices })
+        let rows = &records[records_above..];
+        // A column that shows no mark has that of the others.
+        let common = DecimalMark::used_in(rows.iter().flat_map(Record::cells));
+        let column = |(position, name)| {
+            let cells = rows.iter().map(|row| row.cell(position));
+            let mark = reading.decimal.or_else(|| DecimalMark::used_in(cells)).or(common);
+            let first_value = rows.iter().map(|row| row.text(position)).find(|text| !is_gap(text));
+            let (spelling, first_value) =
+                (Spelling { mark, ..Spelling::default() }, first_value.unwrap_or_default().into());
+            Column { name, alias: None, spelling, is_text: false, first_value }
+        };
+        let columns: Vec<_> = names.into_iter().enumerate().map(column).collect();
+        let gap_words = gap_words(&columns, rows);
+        let mut layout =
+            Self { records_above, columns, notices, gap_words, ambiguous_dates: Vec::new() };
+        layout.order_dates(rows, reading.dates);
+        layout
     }
 
-    /// What was assumed about the file, for its owner to check.
-    pub fn notices(&self) -> &[String] {
-        &self.notices
+    /// Gives each column the order that its own dates show, or else that of the other columns.
+    fn order_dates(&mut self, rows: &[Record], stated: Option<DateOrder>) {
+        let shown = |position| rows.iter().find_map(|row| DateOrder::shown_by(&row.text(position)));
+        let orders: Vec<_> =
+            (0..self.columns.len()).map(|position| stated.or_else(|| shown(position))).collect();
+        let common = orders.iter().find_map(|&order| order);
+        for (position, (column, own)) in self.columns.iter_mut().zip(orders).enumerate() {
+            column.spelling.settle_dates(own.or(common), &column.first_value);
+            if common.is_none() && DateOrder::matters_to(&column.first_value) {
+                self.ambiguous_dates.push(position);
+            }
+        }
+    }
+
+    /// Takes `order` for the dates that had none.
+    pub(super) fn settle_dates(&mut self, order: DateOrder) {
+        for position in self.ambiguous_dates.drain(..) {
+            let column = &mut self.columns[position];
+            column.spelling.settle_dates(Some(order), &column.first_value);
+        }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
@@ -127,21 +211,6 @@ impl Layout {
     }
 }
 
-fn sample(dialect: Dialect, head: &[u8]) -> Result<Vec<Record>, TableError> {
-    let mut stream = dialect.records(head);
-    let mut records = Vec::new();
-    while records.len() < SAMPLE_RECORDS {
-        let mut record = Record::default();
-        match stream.read(&mut record) {
-            Ok(true) => records.push(record),
-            Err(error) if records.is_empty() => return Err(error),
-            // The head may end inside a quote. A true fault shows again when the rows are read.
-            Ok(false) | Err(_) => break,
-        }
-    }
-    Ok(records)
-}
-
 /// Whether most records are one cell of several words.
 fn looks_spaced(records: &[Record]) -> bool {
     let spaced =
@@ -155,16 +224,21 @@ fn names_in(header: &Record) -> Vec<String> {
         let cell = header.cell(position);
         cell.strip_prefix(b"# ").filter(|_| position == 0).unwrap_or(cell)
     };
-    let name = |position| unpadded(&String::from_utf8_lossy(uncommented(position))).to_owned();
+    let name = |position| {
+        formula::unshield(unpadded(&String::from_utf8_lossy(uncommented(position)))).to_owned()
+    };
     (0..header.len()).map(name).collect()
 }
 
-/// Gives each column the decimal mark that its own cells show, or else that of the whole table.
-fn with_marks(names: Vec<String>, rows: &[Record]) -> Vec<Column> {
-    let common = DecimalMark::used_in(rows.iter().flat_map(Record::cells));
-    let column = |(position, name)| {
-        let own = DecimalMark::used_in(rows.iter().map(|row| row.cell(position)));
-        Column { name, alias: None, mark: own.or(common) }
+fn gap_words(columns: &[Column], rows: &[Record]) -> Vec<&'static str> {
+    let is_numeric = |&position: &usize| {
+        let cells = || rows.iter().map(|row| columns[position].spelling.number(row.cell(position)));
+        cells().all(|cell| cell != Cell::Word) && cells().any(|cell| cell != Cell::Gap)
     };
-    names.into_iter().enumerate().map(column).collect()
+    let numeric: Vec<usize> = (0..columns.len()).filter(is_numeric).collect();
+    let cells =
+        || numeric.iter().flat_map(|&position| rows.iter().map(move |row| row.cell(position)));
+    let is_used =
+        |word: &&str| cells().any(|cell| cell.trim_ascii().eq_ignore_ascii_case(word.as_bytes()));
+    WORDS_FOR_NOTHING.into_iter().filter(is_used).collect()
 }

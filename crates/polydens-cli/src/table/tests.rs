@@ -1,20 +1,33 @@
 use super::*;
 
+fn open(bytes: impl AsRef<[u8]>) -> Result<Rows, TableError> {
+    TableFile::stream(std::io::Cursor::new(bytes.as_ref().to_vec()), &Reading::default())
+}
+
+fn numbers(rows: &Rows, names: &[&str]) -> Result<Batch, TableError> {
+    Batch::of(rows.layout(), names.iter().map(|&name| (name, Parse::Numbers)))
+}
+
 /// The named columns of a file, printed so that gaps compare equal.
 fn read(bytes: impl AsRef<[u8]>, names: &[&str]) -> Result<String, TableError> {
-    let mut rows = Rows::open(bytes.as_ref(), None)?;
-    let mut batch = Batch::of(rows.layout(), names)?;
+    let mut rows = open(bytes)?;
+    let mut batch = numbers(&rows, names)?;
     rows.read(&mut batch, usize::MAX)?;
-    Ok(format!("{:?}", batch.columns().map(|(_, values)| values).collect::<Vec<_>>()))
+    Ok(format!(
+        "{:?}",
+        batch.table().unwrap().columns().map(|(_, values)| values).collect::<Vec<_>>()
+    ))
 }
 
 fn refusal(text: impl AsRef<[u8]>, names: &[&str]) -> String {
     read(text, names).unwrap_err().to_string()
 }
 
-fn survey(text: &str) -> (Vec<String>, Vec<String>) {
-    let survey = Survey::of(Rows::open(text.as_bytes(), None).unwrap()).unwrap();
-    (survey.numeric, survey.set_aside.into_iter().map(|column| column.description).collect())
+fn survey(text: &str) -> Vec<Parse> {
+    let (survey, rows) = (Survey::of(open(text).unwrap()).unwrap(), open(text).unwrap());
+    (0..rows.layout().columns.len())
+        .map(|position| survey.column(position).parse(rows.layout()))
+        .collect()
 }
 
 #[test]
@@ -84,12 +97,11 @@ fn empty_rows_are_rows() {
 
 #[test]
 fn batches_are_full_until_the_last_and_may_stop_at_the_last_value() {
-    let mut rows =
-        Rows::open(&b"x,y\n1,2\n,\n,\n3,4\n5,6\n,\n,\n"[..], None).unwrap().trimming_end();
-    let mut batch = Batch::of(rows.layout(), &["x"]).unwrap();
+    let mut rows = open("x,y\n1,2\n,\n,\n3,4\n5,6\n,\n,\n").unwrap().trimming_end();
+    let mut batch = numbers(&rows, &["x"]).unwrap();
     let mut batches = Vec::new();
     while rows.read(&mut batch, 2).unwrap() {
-        batches.extend(batch.columns().map(|(_, values)| format!("{values:?}")));
+        batches.extend(batch.table().unwrap().columns().map(|(_, values)| format!("{values:?}")));
     }
     assert_eq!(batches, ["[1.0, NaN]", "[NaN, 3.0]", "[5.0]"]);
 }
@@ -102,11 +114,12 @@ fn faults_are_named_with_their_line() {
         ("x,y\ncm,kg\n1,2\n3,4\n", "line 2, column \"x\": \"cm\" is not a number"),
         ("x,y\n1,2\n3\n", "line 3, which starts with \"3\": found 1 cell(s), expected 2"),
         ("x,y\n1,5,2,5\n3,5,4,5\n", "line 2, which starts with \"1\": found 4 cell(s)"),
-        ("x;y\n1,234;2\n5,678;3\n", "line 2, column \"x\": the comma in \"1,234\" could"),
+        ("x;y\n1,234;2\n5,678;3\n", "line 2, column \"x\": \"1,234\" has a comma that could"),
         ("1,5;2,5\n3,25;4,5\n", "add a header line"),
         ("x,x,y\n1,2,3\n", "more than one column is named \"x\""),
         ("x,z\n1,2\n", "there is no column \"y\"; the columns are \"x\", \"z\""),
-        ("PK\u{3}\u{4}\0\0\n", "not a text table"),
+        ("PK\u{3}\u{4}\0\0\n", "not a usable xlsx workbook"),
+        ("BZh\u{3}\0\0\n", "not a text table"),
     ] {
         let found = refusal(text, &["x", "y"]);
         assert!(found.contains(message), "{text:?}: {found}");
@@ -115,24 +128,47 @@ fn faults_are_named_with_their_line() {
 
 #[test]
 fn a_known_name_matches_another_spelling_only_when_that_is_safe() {
-    let mut rows = Rows::open(&b"BODY Mass,x\n1,2\n"[..], None).unwrap();
+    let mut rows = open("BODY Mass,x\n1,2\n").unwrap();
     rows.layout_mut().match_spellings(&["body_mass".into(), "x".into(), "X".into()]);
     assert_eq!(rows.layout().position("body_mass").unwrap(), 0);
     assert!(!rows.layout().has_column("X"));
 }
 
 #[test]
-fn only_columns_of_mostly_words_are_text() {
-    let (numeric, set_aside) = survey(",kind,x,void,\n0,a,oops,,\n1,b,2,,\n2,3,3,NA,\n");
-    assert_eq!(numeric, ["x"]);
-    let reasons = ["column 1 (no name)", "\"kind\" (text, such as \"a\")", "\"void\" (no values)"];
-    assert_eq!(set_aside, reasons);
+fn only_columns_of_mostly_words_or_codes_are_labels() {
+    let found = survey(
+        "kind,x,zip,day\na,oops,01234,2021-03-04\nb,2,90210,soon\n3,3,10001,2021-03-05\nb,4,10001,\n",
+    );
+    assert!(matches!(
+        found[..],
+        [Parse::Labels(_), Parse::Numbers, Parse::Labels(_), Parse::Dates(_)]
+    ));
+}
+
+#[test]
+fn none_is_a_label_unless_the_numbers_use_it_for_a_gap() {
+    let keeps =
+        |text| matches!(&survey(text)[0], Parse::Labels(kept) if kept.contains(&"none".into()));
+    assert!(keeps("pain,x\nmild,1\nNone,NA\nmild,3\n"));
+    assert!(!keeps("pain,x\nmild,1\nNone,None\nmild,3\n"));
+}
+
+#[test]
+fn a_first_line_of_labels_or_dates_may_be_a_row() {
+    for (text, first) in [
+        ("a,u\nb,u\na,v\n", "column1"),
+        ("kind,sort\nb,u\na,v\n", "kind"),
+        ("2021-03-04,1\n2021-03-05,2\n", "column1"),
+        ("land,2021-03-04,2021-03-05\nPeru,1,2\nChad,3,4\n", "land"),
+    ] {
+        assert_eq!(open(text).unwrap().layout().names().next(), Some(first), "{text}");
+    }
 }
 
 #[test]
 fn a_column_whose_numbers_start_late_is_numeric() {
     let text = format!("x,y\n1,oops\n{}1,2\n1,3\n", "1,\n".repeat(5000));
-    assert_eq!(survey(&text).0, ["x", "y"]);
+    assert_eq!(survey(&text), [Parse::Numbers, Parse::Numbers]);
 }
 
 #[test]
@@ -141,7 +177,7 @@ fn no_short_text_makes_the_reader_panic_or_outnumber_its_lines() {
     for code in 0..PIECES.len().pow(5) {
         let piece = |place| PIECES[code / PIECES.len().pow(place) % PIECES.len()];
         let text: String = (0..5).map(piece).collect();
-        let Ok(mut rows) = Rows::open(text.as_bytes(), None) else { continue };
+        let Ok(mut rows) = open(&text) else { continue };
         let count = std::iter::from_fn(|| rows.advance().ok().filter(|&more| more)).count();
         assert!(count <= text.split(['\n', '\r']).count(), "{text:?}");
     }

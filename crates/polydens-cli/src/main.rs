@@ -1,0 +1,5 @@
+//! The `polydens` command.
+
+fn main() -> std::process::ExitCode {
+    polydens_cli::main()
+}

@@ -1,0 +1,184 @@
+//! The values of a Parquet column, as the text that a CSV of them would hold.
+
+use std::fmt::{self, Write};
+
+use jiff::Timestamp;
+use jiff::tz::Offset;
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
+use parquet::data_type::DataType;
+use parquet::errors::{ParquetError, Result};
+use parquet::schema::types::ColumnDescriptor;
+
+use crate::table::formula;
+
+const DAY_NANOS: i128 = 86_400_000_000_000;
+
+/// What the stored integers or bytes stand for.
+#[derive(Clone, Copy)]
+enum Annotation {
+    Plain,
+    Unsigned,
+    Decimal { scale: usize },
+    Date,
+    Time { nanos: i128 },
+    Moment { nanos: i128, utc: bool },
+}
+
+impl Annotation {
+    fn of(column: &ColumnDescriptor) -> Self {
+        let nanos = |unit: &TimeUnit| match unit {
+            TimeUnit::MILLIS => 1_000_000,
+            TimeUnit::MICROS => 1000,
+            TimeUnit::NANOS => 1,
+        };
+        match (column.logical_type_ref(), column.converted_type()) {
+            (Some(LogicalType::Timestamp(moment)), _) => {
+                Self::Moment { nanos: nanos(&moment.unit), utc: moment.is_adjusted_to_u_t_c }
+            }
+            (Some(LogicalType::Time(time)), _) => Self::Time { nanos: nanos(&time.unit) },
+            (_, ConvertedType::TIMESTAMP_MILLIS) => Self::Moment { nanos: 1_000_000, utc: true },
+            (_, ConvertedType::TIMESTAMP_MICROS) => Self::Moment { nanos: 1000, utc: true },
+            (_, ConvertedType::TIME_MILLIS) => Self::Time { nanos: 1_000_000 },
+            (_, ConvertedType::TIME_MICROS) => Self::Time { nanos: 1000 },
+            (_, ConvertedType::DATE) => Self::Date,
+            (_, ConvertedType::UINT_32 | ConvertedType::UINT_64) => Self::Unsigned,
+            (_, ConvertedType::DECIMAL) => {
+                Self::Decimal { scale: column.type_scale().clamp(0, 100) as usize }
+            }
+            _ => Self::Plain,
+        }
+    }
+
+    fn write_integer(self, text: &mut String, value: i128) -> fmt::Result {
+        let clock = |nanos: i128| {
+            let within = Timestamp::MIN.as_nanosecond()..=Timestamp::MAX.as_nanosecond();
+            let moment = within.contains(&nanos).then(|| Timestamp::from_nanosecond(nanos).ok());
+            moment.flatten().map(|moment| Offset::UTC.to_datetime(moment)).ok_or(fmt::Error)
+        };
+        match self {
+            Self::Plain | Self::Unsigned | Self::Decimal { scale: 0 } => {
+                text.write_str(itoa::Buffer::new().format(value))
+            }
+            Self::Decimal { scale } => {
+                let digits = format!("{:01$}", value.unsigned_abs(), scale + 1);
+                let (whole, fraction) = digits.split_at(digits.len() - scale);
+                write!(text, "{}{whole}.{fraction}", if value < 0 { "-" } else { "" })
+            }
+            // A database's "no end" of 9999-12-31 is a date, but past the last timestamp.
+            Self::Date => write!(text, "{}", polydens::Meaning::Date.show(value as f64)),
+            Self::Time { nanos } => write!(text, "{}", clock(value * nanos % DAY_NANOS)?.time()),
+            Self::Moment { nanos, utc } => {
+                match clock(value * nanos) {
+                    Ok(moment) => write!(text, "{moment}")?,
+                    Err(_) => write!(
+                        text,
+                        "{}",
+                        polydens::Meaning::DateTime.show((value * nanos) as f64 / 1e9)
+                    )?,
+                }
+                text.write_str(if utc { "Z" } else { "" })
+            }
+        }
+    }
+
+    fn write_bytes(self, text: &mut String, bytes: &[u8], is_text: bool) -> fmt::Result {
+        match (self, str::from_utf8(bytes)) {
+            (Self::Decimal { .. }, _) if bytes.len() <= size_of::<i128>() => {
+                let sign = -i128::from(bytes.first().is_some_and(|&byte| byte >= 0x80));
+                self.write_integer(
+                    text,
+                    bytes.iter().fold(sign, |high, &low| high << 8 | i128::from(low)),
+                )
+            }
+            (Self::Decimal { .. }, _) => Err(fmt::Error),
+            (_, Ok(words)) if is_text => text.write_str(&formula::shield_cell(words)),
+            _ => text
+                .write_str("0x")
+                .and_then(|()| bytes.iter().try_for_each(|byte| write!(text, "{byte:02x}"))),
+        }
+    }
+}
+
+/// Hands `keep` the next `rows` cells of a column, with an empty one for a null.
+pub fn decode(
+    reader: &mut ColumnReader,
+    column: &ColumnDescriptor,
+    rows: usize,
+    keep: &mut dyn FnMut(&[u8]),
+) -> Result<()> {
+    let kind = Annotation::of(column);
+    let unsigned = matches!(kind, Annotation::Unsigned);
+    let mut block = Block { column, rows, keep };
+    match reader {
+        ColumnReader::BoolColumnReader(reader) => {
+            block.read(reader, |text, flag| write!(text, "{flag}"))
+        }
+        ColumnReader::Int32ColumnReader(reader) => block.read(reader, |text, &value| {
+            kind.write_integer(
+                text,
+                if unsigned { value.cast_unsigned().into() } else { value.into() },
+            )
+        }),
+        ColumnReader::Int64ColumnReader(reader) => block.read(reader, |text, &value| {
+            kind.write_integer(
+                text,
+                if unsigned { value.cast_unsigned().into() } else { value.into() },
+            )
+        }),
+        ColumnReader::Int96ColumnReader(reader) => block.read(reader, |text, value| {
+            Annotation::Moment { nanos: 1000, utc: false }
+                .write_integer(text, value.to_micros().into())
+        }),
+        ColumnReader::FloatColumnReader(reader) => {
+            block.read(reader, |text, &value| text.write_str(zmij::Buffer::new().format(value)))
+        }
+        ColumnReader::DoubleColumnReader(reader) => {
+            block.read(reader, |text, &value| text.write_str(zmij::Buffer::new().format(value)))
+        }
+        ColumnReader::ByteArrayColumnReader(reader) => {
+            block.read(reader, |text, value| kind.write_bytes(text, value.data(), true))
+        }
+        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+            let is_half = column.logical_type_ref() == Some(&LogicalType::Float16);
+            block.read(reader, |text, value| match *value.data() {
+                [low, high] if is_half => {
+                    write!(text, "{:?}", half::f16::from_le_bytes([low, high]))
+                }
+                _ => kind.write_bytes(text, value.data(), false),
+            })
+        }
+    }
+}
+
+struct Block<'a> {
+    column: &'a ColumnDescriptor,
+    rows: usize,
+    keep: &'a mut dyn FnMut(&[u8]),
+}
+
+impl Block<'_> {
+    fn read<T: DataType>(
+        &mut self,
+        reader: &mut ColumnReaderImpl<T>,
+        write: impl Fn(&mut String, &T::T) -> fmt::Result,
+    ) -> Result<()> {
+        let (mut levels, mut values, mut text) = (Vec::new(), Vec::new(), String::new());
+        let (rows, ..) = reader.read_records(self.rows, Some(&mut levels), None, &mut values)?;
+        let mut values = values.iter();
+        for row in 0..rows {
+            text.clear();
+            // A column that cannot be null has no levels.
+            if levels.get(row).is_none_or(|&level| level == self.column.max_def_level()) {
+                values.next().and_then(|value| write(&mut text, value).ok()).ok_or_else(|| {
+                    ParquetError::General(format!(
+                        "a value of {} is out of range",
+                        self.column.path()
+                    ))
+                })?;
+            }
+            (self.keep)(text.as_bytes());
+        }
+        Ok(())
+    }
+}

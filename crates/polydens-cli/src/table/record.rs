@@ -1,0 +1,125 @@
+//! One row of a file as text, whatever the file's format.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::TableError;
+use super::cell::unpadded;
+
+/// The most cells in a row of a file.
+pub const MOST_COLUMNS: usize = 20_000;
+/// The most bytes in a row of a file.
+pub const MOST_ROW_BYTES: usize = 16 << 20;
+
+/// A stream of records.
+pub trait Records {
+    /// Overwrites `record` with the next one, or returns `false` at the end.
+    fn read(&mut self, record: &mut Record) -> Result<bool, TableError>;
+}
+
+/// Where a record is, counted from 1 as the file's own editor would.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    Line(u64),
+    Row(u64),
+}
+
+impl Default for Place {
+    fn default() -> Self {
+        Self::Line(0)
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Line(line) => write!(f, "line {line}"),
+            Self::Row(row) => write!(f, "row {row}"),
+        }
+    }
+}
+
+/// The cells of one line. A line with nothing on it has none.
+#[derive(Clone, Debug, Default)]
+pub struct Record {
+    pub(super) place: Place,
+    pub(super) len: usize,
+    // Both buffers are reused, and are longer than their contents.
+    pub(super) bytes: Vec<u8>,
+    pub(super) ends: Vec<usize>,
+}
+
+impl Record {
+    /// Where the record starts.
+    pub fn place(&self) -> Place {
+        self.place
+    }
+
+    /// Empties the record.
+    pub(super) fn start(&mut self, place: Place) {
+        (self.place, self.len) = (place, 0);
+    }
+
+    pub(super) fn push(&mut self, cell: &[u8]) {
+        self.bytes.truncate(self.text_len());
+        self.bytes.extend_from_slice(cell);
+        self.ends.truncate(self.len);
+        self.ends.push(self.bytes.len());
+        self.len += 1;
+    }
+
+    /// The bytes in all its cells.
+    pub fn text_len(&self) -> usize {
+        self.len.checked_sub(1).map_or(0, |last| self.ends[last])
+    }
+
+    /// The cell at `position` without its padding.
+    pub fn text(&self, position: usize) -> Cow<'_, str> {
+        match String::from_utf8_lossy(self.cell(position)) {
+            Cow::Borrowed(text) => unpadded(text).into(),
+            Cow::Owned(text) => unpadded(&text).to_owned().into(),
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
+    }
+
+    /// The cell at `position`, which is empty past the end of the record.
+    #[inline]
+    pub fn cell(&self, position: usize) -> &[u8] {
+        if position >= self.len {
+            return &[];
+        }
+        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        &self.bytes[start..self.ends[position]]
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &[u8]> {
+        (0..self.len).map(|position| self.cell(position))
+    }
+
+    /// Whether every cell from `position` on is empty or spaces.
+    pub fn is_empty_from(&self, position: usize) -> bool {
+        (position..self.len).all(|position| self.cell(position).trim_ascii().is_empty())
+    }
+
+    /// Whether the line shows nothing at all: no separator, and no `""`.
+    pub fn is_blank_line(&self) -> bool {
+        self.len == 0 || self.len == 1 && !self.cell(0).is_empty() && self.is_empty_from(0)
+    }
+
+    /// Makes a run of spaces one separator, and leaves a comment's `# ` on its first word.
+    pub(super) fn close_up(&mut self) {
+        self.ends.truncate(self.len);
+        self.ends.dedup();
+        self.ends.retain(|&end| end > 0);
+        if self.ends.len() > 1 && &self.bytes[..self.ends[0]] == b"#" {
+            self.bytes.truncate(self.ends[self.ends.len() - 1]);
+            self.bytes.insert(1, b' ');
+            self.ends.remove(0);
+            self.ends.iter_mut().for_each(|end| *end += 1);
+        }
+        self.len = self.ends.len();
+    }
+}
