@@ -102,15 +102,22 @@ impl Screen<'_> {
     /// The column of each row's most surprising cell.
     fn most_surprising(&self, points: &Points<'_>, are_rare: bool) -> Result<Vec<Option<usize>>> {
         let (model, has_choice) = (&self.query.model, self.targets.len() > 1);
-        // Integrating gaps out, again for every value that is tried, is too slow for all rows.
-        let judged = if are_rare || !has_choice { points.clone() } else { self.completed(points)? };
+        let others = match (has_choice, are_rare) {
+            (false, _) => points.clone(),
+            (true, true) => self.without_far_values(points),
+            // Integrating gaps out, again for every value that is tried, is too slow for all rows.
+            (true, false) => self.completed(points)?,
+        };
         let mut worst = vec![(None, f64::NEG_INFINITY); points.rows];
         for (column, marginal) in &self.targets {
             let seen = points.rows_where(*column, |value| !value.is_nan());
+            let mut judged = others.take(&seen);
+            judged.columns[*column] =
+                Some(seen.iter().map(|&row| points.column(*column)[row]).collect());
             let sizes = match marginal {
                 _ if !has_choice => vec![0.0; seen.len()],
-                Some(marginal) if !are_rare => marginal.surprises(model, &judged.take(&seen))?,
-                _ => surprise::of(model, *column, &judged.take(&seen))?,
+                Some(marginal) if !are_rare => marginal.surprises(model, &judged)?,
+                _ => surprise::of(model, *column, &judged)?,
             };
             for (row, size) in seen.into_iter().zip(sizes) {
                 if worst[row].0.is_none() || size > worst[row].1 {
@@ -119,6 +126,18 @@ impl Screen<'_> {
             }
         }
         Ok(worst.into_iter().map(|(column, _)| column).collect())
+    }
+
+    /// The rows with a gap for each far value, given which any other cell would look surprising.
+    fn without_far_values<'p>(&self, points: &Points<'p>) -> Points<'p> {
+        let mut near = points.clone();
+        for (column, marginal) in &self.targets {
+            if let (Some(values), Some(marginal)) = (&mut near.columns[*column], marginal) {
+                let far = values.to_mut().iter_mut().filter(|value| marginal.is_far(**value));
+                far.for_each(|value| *value = f64::NAN);
+            }
+        }
+        near
     }
 
     /// The rows with each gap's expected value in it.

@@ -110,3 +110,12 @@ fn the_cell_that_does_not_go_with_the_rest_is_named() {
     }
     assert_eq!((answers[4].p, answers[4].cell), (1.0, None));
 }
+
+#[test]
+fn a_far_value_is_blamed_and_not_the_cell_that_it_makes_surprising() {
+    let options = Options { columns: Some(vec!["x0".into(), "x1".into()]), ..quick() };
+    let model = fit(&related(500, 0), &options).unwrap();
+    let rows = Table::new([("x0", vec![30.0, 0.5, -9.0]), ("x1", vec![0.5, -30.0, 0.0])]).unwrap();
+    let blamed = model.unusual(&rows, 0).unwrap().into_iter().map(|row| row.cell.unwrap().column);
+    assert_eq!(blamed.collect::<Vec<_>>(), [0, 1, 0]);
+}

@@ -54,6 +54,13 @@ impl Marginal {
         Ok((0..points.rows).map(surprise).collect())
     }
 
+    /// Whether `value` lies well past all the draws.
+    pub fn is_far(&self, value: f64) -> bool {
+        let (low, high) = (self.values[0], self.values[OUTLINE - 1]);
+        let margin = 0.25 * (high - low);
+        value < low - margin || value > high + margin
+    }
+
     /// Of two neighbours it takes the lower, since the higher may be a heap.
     fn log_density_near(&self, value: f64) -> f64 {
         let above = self.values.partition_point(|&other| other < value).min(OUTLINE - 1);
