@@ -39,6 +39,7 @@ impl Cell {
         match plain {
             Some(number) if number.is_nan() => Self::Gap,
             Some(number) => Self::Number(number),
+            None if matches!(bytes, b"" | b"NA") => Self::Gap,
             None => Self::read_dressed(unpadded(&String::from_utf8_lossy(bytes)), mark),
         }
     }

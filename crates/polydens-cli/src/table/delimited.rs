@@ -16,7 +16,7 @@ const BUFFER_BYTES: usize = 1 << 16;
 pub struct Delimited {
     text: BufReader<Box<dyn Read>>,
     parser: csv_core::Reader,
-    spaced: bool,
+    separator: u8,
     next_line: u64,
     after_carriage_return: bool,
 }
@@ -28,7 +28,7 @@ impl Delimited {
         Self {
             text: BufReader::with_capacity(BUFFER_BYTES, text),
             parser: csv_core::ReaderBuilder::new().delimiter(separator).build(),
-            spaced: separator == b' ',
+            separator,
             next_line: 1,
             after_carriage_return: false,
         }
@@ -36,6 +36,18 @@ impl Delimited {
 
     /// Returns the byte that ended the record.
     fn read_cells(&mut self, record: &mut Record) -> Result<u8, TableError> {
+        let input = self.text.fill_buf()?;
+        // Most lines have no quotes, and need none of the parser's states.
+        if let Some(end) = memchr::memchr3(b'\n', b'\r', b'"', input)
+            && input[end] != b'"'
+            && end < MOST_COLUMNS
+        {
+            let line_end = input[end];
+            record.split(&input[..end], self.separator);
+            self.text.consume(end + 1);
+            return Ok(line_end);
+        }
+
         let place = record.place;
         let feeds_before = self.parser.line();
         let mut filled = 0;
@@ -83,7 +95,7 @@ impl Records for Delimited {
             }
             Some(_) => self.read_cells(record)?,
         };
-        if self.spaced {
+        if self.separator == b' ' {
             record.close_up();
         }
         self.after_carriage_return = line_end == b'\r';

@@ -38,7 +38,7 @@ impl Dialect {
     /// Sniffs the first bytes of a file for all that is not `stated`.
     pub fn of(head: &[u8], stated: Option<Separator>) -> Self {
         let stated = stated.map(|separator| separator as u8);
-        let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(head) else {
+        let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(telling_part(head)) else {
             return Self { encoding: None, separator: stated.unwrap_or(b',') };
         };
         let detected = Some(found.dialect.delimiter).filter(|byte| DETECTED.contains(byte));
@@ -55,5 +55,14 @@ impl Dialect {
             .strip_bom(true)
             .build(bytes);
         Delimited::new(text, self.separator)
+    }
+}
+
+/// The sniffer's time grows with its input. Past the first lines, only the encoding is left to learn.
+fn telling_part(head: &[u8]) -> &[u8] {
+    const LINES: usize = 200;
+    match memchr::memchr_iter(b'\n', head).nth(LINES) {
+        Some(end) if head[end..].is_ascii() => &head[..=end],
+        _ => head,
     }
 }

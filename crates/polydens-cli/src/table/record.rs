@@ -44,7 +44,7 @@ impl fmt::Display for Place {
 pub struct Record {
     pub(super) place: Place,
     pub(super) len: usize,
-    // Both buffers are reused, and are longer than their contents.
+    // Both buffers are reused, and may be longer than their contents.
     pub(super) bytes: Vec<u8>,
     pub(super) ends: Vec<usize>,
 }
@@ -68,7 +68,26 @@ impl Record {
         self.len += 1;
     }
 
-    /// The bytes in all its cells.
+    /// Takes the cells of a line that has no quotes.
+    pub(super) fn split(&mut self, line: &[u8], separator: u8) {
+        if self.bytes.len().min(self.ends.len()) <= line.len() {
+            self.bytes.resize(line.len() + 1, 0);
+            self.ends.resize(line.len() + 1, 0);
+        }
+        let (bytes, ends) = (&mut self.bytes[..], &mut self.ends[..]);
+        let (mut filled, mut cells) = (0, 0);
+        // Cells vary in length, so a branch at each separator would mostly be mispredicted.
+        for &byte in line {
+            bytes[filled] = byte;
+            ends[cells] = filled;
+            filled += usize::from(byte != separator);
+            cells += usize::from(byte == separator);
+        }
+        ends[cells] = filled;
+        self.len = cells + 1;
+    }
+
+    /// The bytes that its cells take up.
     pub fn text_len(&self) -> usize {
         self.len.checked_sub(1).map_or(0, |last| self.ends[last])
     }

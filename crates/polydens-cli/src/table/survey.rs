@@ -55,7 +55,9 @@ impl Evidence {
     /// A column holds numbers, or dates, if half its values are. Any word in it is then an error
     /// when it is read, so that a typing slip cannot turn it into labels.
     pub fn parse(&self, layout: &Layout) -> Parse {
-        if 2 * self.numbers >= self.values() && 20 * self.codes <= self.numbers {
+        // Beside plain numbers, `(3.5)` and `<0.1` are numbers that cannot be read, and not labels.
+        let dressed = if 10 * self.numbers >= self.values() { self.dressed.0 } else { 0 };
+        if 2 * (self.numbers + dressed) >= self.values() && 20 * self.codes <= self.numbers {
             Parse::Numbers
         } else if 2 * self.dates >= self.values() {
             self.as_dates()
@@ -112,9 +114,9 @@ impl Evidence {
     }
 }
 
-/// Whether `text` is a number with a currency before it, or a short unit after it.
+/// Whether `text` is a number with a currency, a bracket or a limit's sign before it, or a short unit after it.
 fn is_dressed_number(text: &str) -> bool {
-    let text = text.trim().trim_start_matches(['$', '€', '£', '¥']);
+    let text = text.trim().trim_start_matches(['$', '€', '£', '¥', '(', '<', '>']);
     let number = text.trim_end_matches(|letter: char| !letter.is_ascii_digit());
     text[number.len()..].trim().chars().count() <= 4
         && matches!(Cell::read(number.as_bytes(), None), Cell::Number(_) | Cell::Ambiguous)

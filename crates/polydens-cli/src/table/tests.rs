@@ -146,6 +146,11 @@ fn only_columns_of_mostly_words_or_codes_are_labels() {
 }
 
 #[test]
+fn numbers_in_an_accountants_dress_do_not_make_labels() {
+    assert_eq!(survey("x,y\n(3.5),1.5-\n(2),7-\n(1),2-\n4,3\n"), [Parse::Numbers, Parse::Numbers]);
+}
+
+#[test]
 fn none_is_a_label_unless_the_numbers_use_it_for_a_gap() {
     let keeps =
         |text| matches!(&survey(text)[0], Parse::Labels(kept) if kept.contains(&"none".into()));
