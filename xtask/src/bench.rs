@@ -2,6 +2,7 @@
 
 mod densities;
 mod polynomials;
+mod reading;
 mod truths;
 
 use std::hint::black_box;
@@ -21,6 +22,8 @@ enum Suite {
     Densities,
     /// Exact coefficients, series and Gauss rules, beside SymPy, FLINT, numpy and scipy
     Polynomials,
+    /// Reading CSV files of numbers, labels and dates, beside pandas
+    Reading,
 }
 
 pub fn run(Arguments { suites }: &Arguments) -> Result<()> {
@@ -28,6 +31,7 @@ pub fn run(Arguments { suites }: &Arguments) -> Result<()> {
         if suites.is_empty() { clap::ValueEnum::value_variants() } else { suites.as_slice() };
     suites.iter().try_for_each(|suite| match suite {
         Suite::Densities => densities::run(),
+        Suite::Reading => reading::run(),
         Suite::Polynomials => polynomials::run(),
     })
 }
