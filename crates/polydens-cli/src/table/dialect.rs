@@ -5,7 +5,7 @@ use std::io::Read;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::records::Records;
+use super::delimited::Delimited;
 
 /// The sniffer also proposes `/`, `#` and spaces, which here belong to fractions and titles.
 const DETECTED: &[u8] = b",;\t|";
@@ -38,7 +38,7 @@ impl Dialect {
     /// Sniffs the first bytes of a file for all that is not `stated`.
     pub fn of(head: &[u8], stated: Option<Separator>) -> Self {
         let stated = stated.map(|separator| separator as u8);
-        let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(head) else {
+        let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(telling_part(head)) else {
             return Self { encoding: None, separator: stated.unwrap_or(b',') };
         };
         let detected = Some(found.dialect.delimiter).filter(|byte| DETECTED.contains(byte));
@@ -48,12 +48,21 @@ impl Dialect {
         }
     }
 
-    pub fn records<'a>(self, bytes: impl Read + 'a) -> Records<'a> {
+    pub fn records(self, bytes: impl Read + 'static) -> Delimited {
         let text = DecodeReaderBytesBuilder::new()
             .encoding(self.encoding)
             .utf8_passthru(true)
             .strip_bom(true)
             .build(bytes);
-        Records::new(text, self.separator)
+        Delimited::new(text, self.separator)
+    }
+}
+
+/// The sniffer's time grows with its input. Past the first lines, only the encoding is left to learn.
+fn telling_part(head: &[u8]) -> &[u8] {
+    const LINES: usize = 200;
+    match memchr::memchr_iter(b'\n', head).nth(LINES) {
+        Some(end) if head[end..].is_ascii() => &head[..=end],
+        _ => head,
     }
 }
