@@ -5,7 +5,7 @@
 pub enum Effort {
     /// Few, small members.
     Quick,
-    /// A large model only where held-out rows show that it pays.
+    /// A model that scores rows about as fast as a Gaussian mixture of 32 components.
     #[default]
     Normal,
     /// Many members, of any size that the rows support.
@@ -21,10 +21,11 @@ pub(super) struct Budget {
     pub members: usize,
     /// How often a member's rows are shared out again by its own chains.
     pub refits: usize,
-    /// The most links in one member, and in them all.
-    pub member_links: usize,
-    pub links: usize,
-    /// The held-out log density that each doubling of a large model must gain.
+    /// The most parts in one member.
+    pub parts: usize,
+    /// The [`cost`] that a model may have for nothing.
+    pub allowance: f64,
+    /// The held-out log density that each doubling of the cost beyond that must gain.
     pub doubling_price: f64,
 }
 
@@ -32,12 +33,21 @@ impl Budget {
     pub const MOST_FOLDS: usize = 5;
 }
 
+/// The time to score a row, in bare links, by so many links with so many terms and factors in all.
+pub(super) fn cost(links: f64, terms_and_factors: f64) -> f64 {
+    links + terms_and_factors / 38.0
+}
+
 impl Effort {
-    pub(super) fn budget(self, rows: usize, columns: usize) -> Budget {
+    pub(super) fn budget(self, rows: usize, columns: usize, is_conditional: bool) -> Budget {
         // A member takes time in proportion to this, so a small table can afford more of them.
         let work = (rows * columns * columns).max(1);
         let folds = (1 + 60_000 / work).min(Budget::MOST_FOLDS);
-        let links = 400 + 25 * columns;
+        // A Gaussian mixture's conditional takes two passes, and few rows gain most by averaging.
+        let passes = if is_conditional { 2.0 } else { 1.0 };
+        let averaging = (1.0 + (2500.0 / rows as f64).powi(2)).min(6.0 / passes);
+        let allowance = (140.0 + 36.0 * columns as f64) * passes * averaging;
+        let parts = |cost: f64| (0.55 * cost) as usize / columns.max(4);
         match self {
             Self::Quick => Budget {
                 pilots: 6,
@@ -45,9 +55,9 @@ impl Effort {
                 folds: folds.min(2),
                 members: 2,
                 refits: 0,
-                member_links: links / 8,
-                links: links / 4,
-                doubling_price: 0.0,
+                parts: parts(0.25 * allowance),
+                allowance: 0.5 * allowance,
+                doubling_price: 1.0,
             },
             Self::Normal => Budget {
                 pilots: if folds > 2 { 18 } else { 12 },
@@ -55,9 +65,10 @@ impl Effort {
                 folds,
                 members: (1_500_000 / work).clamp(3, 10),
                 refits: (50 / columns.pow(2).max(1)).min(2),
-                member_links: links / 3,
-                links,
-                doubling_price: 0.02,
+                parts: parts(0.45 * allowance / averaging.sqrt()),
+                allowance,
+                // Other conditional estimators come close, so there accuracy may buy some time.
+                doubling_price: if is_conditional { 0.07 } else { 1.0 },
             },
             Self::Thorough => Budget {
                 pilots: 18,
@@ -65,8 +76,8 @@ impl Effort {
                 folds,
                 members: 16,
                 refits: 2,
-                member_links: links,
-                links: 16 * links,
+                parts: 512 / columns.max(4),
+                allowance: 50.0 * allowance,
                 doubling_price: 0.0,
             },
         }

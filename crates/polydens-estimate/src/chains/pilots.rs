@@ -6,7 +6,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
-use super::effort::Budget;
+use super::effort::{Budget, cost};
 use super::frame::Frame;
 use super::member::Recipe;
 use super::ordering::good_order;
@@ -38,13 +38,13 @@ pub(super) fn choose_recipes(
             let parts = (recipe.parts as f64 * thinning.sqrt()).ceil() as usize;
             let (pilot, frame) = (Recipe { parts, ..recipe.clone() }, &frames[recipe.frame]);
             let member = pilot.fit(frame, weights, 0)?;
-            let links = member.chains.len() * sample.varying.len() * recipe.parts / parts;
+            let cost = final_cost(&member, recipe.parts as f64 / parts as f64, thinning.recip());
             step();
-            Ok((links, log_pdfs(&held, frame, member)?))
+            Ok((cost, log_pdfs(&held, frame, member)?))
         };
         let results = recipes.par_iter().map(try_out).collect::<Result<Vec<_>, Error>>()?;
         let logs: Vec<_>;
-        (trials.sizes, logs) = results.into_iter().unzip();
+        (trials.costs, logs) = results.into_iter().unzip();
         trials.add(&logs, &held.weights);
     }
 
@@ -71,9 +71,7 @@ fn span_shapes(
     rng: &mut ChaCha8Rng,
 ) -> Result<Vec<Recipe>, Error> {
     let columns = sample.varying.len();
-    let most = (sample.size() as usize / (3 * columns + 6))
-        .min(budget.member_links / columns.max(4))
-        .max(1);
+    let most = (sample.size() as usize / (3 * columns + 6)).min(budget.parts).max(1);
     let good = if sample.response.is_none() { good_order(sample)? } else { None };
     let recipe = |k: usize| {
         let order = good.clone().unwrap_or_else(|| {
@@ -87,6 +85,14 @@ fn span_shapes(
         Recipe::new(k % Warping::ALL.len(), (most as f64).powf(level).round() as usize, order, rng)
     };
     Ok((0..budget.pilots).map(recipe).collect())
+}
+
+/// The cost of a member like this `pilot`, with so many times its parts and its rows.
+fn final_cost(pilot: &Member, parts: f64, rows: f64) -> f64 {
+    let steps = || pilot.chains.iter().flat_map(|chain| chain.steps());
+    let items: usize = steps().map(|step| step.terms() + step.factors().count()).sum();
+    // A link's terms grow more slowly than its rows.
+    cost(steps().count() as f64 * parts, items as f64 * parts * (rows / parts).powf(0.7))
 }
 
 /// The log density that one member gives each of the `rows`.

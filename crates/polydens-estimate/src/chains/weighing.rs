@@ -2,8 +2,6 @@
 
 use super::effort::Budget;
 
-/// Links that cost nothing: a model this small is quick whatever it holds.
-const FREE_LINKS: f64 = 200.0;
 /// What one member loses, beside the average of many like it, to the chance of its own fit. Held-out
 /// rows cannot show this, since a pilot that is picked twice was fitted only once.
 const LONE_MEMBER_LOSS: f64 = 0.2;
@@ -19,8 +17,8 @@ pub(super) struct Trials {
     /// For each held-out row, each pilot's density over the best one's.
     densities: Vec<Vec<f64>>,
     row_weights: Vec<f64>,
-    /// Each pilot's number of links.
-    pub sizes: Vec<usize>,
+    /// What each pilot's member will cost.
+    pub costs: Vec<f64>,
 }
 
 impl Trials {
@@ -35,22 +33,22 @@ impl Trials {
 
     /// The pilots to refit, ascending, each as often as its weight earns.
     ///
-    /// Weights are found with links at several prices, and the best list within the budget wins.
+    /// Weights are found at several prices of cost, and the list that is best for its cost wins.
     pub fn pick(&self, budget: &Budget) -> Vec<usize> {
-        let links = |picks: &[usize]| picks.iter().map(|&pilot| self.sizes[pilot]).sum::<usize>();
+        let cost = |picks: &[usize]| picks.iter().map(|&pilot| self.costs[pilot]).sum::<f64>();
         let rows = self.row_weights.iter().sum::<f64>().max(1.0);
         let merit = |picks: &[usize]| {
-            let doublings = (links(picks) as f64 / FREE_LINKS).max(1.0).log2();
+            let doublings = (cost(picks) / budget.allowance).max(1.0).log2();
             self.mean_log_density(picks)
                 - LONE_MEMBER_LOSS / picks.len() as f64
                 - budget.doubling_price * doublings
-                - DOUBT * (links(picks) as f64).ln_1p() / rows.sqrt()
+                - DOUBT * cost(picks).ln_1p() / rows.sqrt()
         };
         let mut best = (f64::NEG_INFINITY, vec![0]);
-        for price in [0.0, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0] {
-            let weights = self.stack(price / budget.links as f64);
+        for price in [0.0, 0.05, 0.15, 0.5, 1.5, 5.0, 15.0] {
+            let weights = self.stack(price / budget.allowance);
             for picks in (1..=budget.members).map(|count| apportion(&weights, count)) {
-                if links(&picks) <= budget.links && merit(&picks) > best.0 {
+                if merit(&picks) > best.0 {
                     best = (merit(&picks), picks);
                 }
             }
@@ -73,15 +71,15 @@ impl Trials {
         total / self.row_weights.iter().sum::<f64>().max(f64::MIN_POSITIVE)
     }
 
-    /// The mixing weights that best explain the rows, when each link costs `price` in log density.
+    /// The mixing weights that best explain the rows, when cost has this `price` in log density.
     fn stack(&self, price: f64) -> Vec<f64> {
-        let pilots = self.sizes.len();
+        let pilots = self.costs.len();
         let mut weights = vec![1.0 / pilots as f64; pilots];
         for _ in 0..100 {
             let priced: Vec<f64> = weights
                 .iter()
-                .zip(&self.sizes)
-                .map(|(weight, &size)| weight * (-price * size as f64).exp())
+                .zip(&self.costs)
+                .map(|(weight, cost)| weight * (-price * cost).exp())
                 .collect();
             let mut next = vec![SHARED_ROWS / pilots as f64; pilots];
             for (densities, row_weight) in self.densities.iter().zip(&self.row_weights) {
