@@ -1,12 +1,15 @@
 //! Benchmarks: polydens beside its peers, on the same input in one run.
 
 mod densities;
+mod exchange;
+mod folder;
+mod markdown;
+mod mixed;
+mod numeric;
 mod polynomials;
 mod reading;
+mod timing;
 mod truths;
-
-use std::hint::black_box;
-use std::time::Instant;
 
 use anyhow::Result;
 
@@ -14,6 +17,9 @@ use anyhow::Result;
 pub struct Arguments {
     /// The suites to run; all of them by default
     suites: Vec<Suite>,
+
+    #[command(flatten)]
+    folder: folder::Folder,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -24,24 +30,20 @@ enum Suite {
     Polynomials,
     /// Reading CSV files of numbers, labels and dates, beside pandas
     Reading,
+    /// The default estimator on a folder's numeric tables, beside a Gaussian mixture, a flow and a vine
+    Tables,
+    /// Imputing and sampling on a folder's tables with labels and gaps, beside extra trees and CART
+    Mixed,
 }
 
-pub fn run(Arguments { suites }: &Arguments) -> Result<()> {
+pub fn run(Arguments { suites, folder }: &Arguments) -> Result<()> {
     let suites =
         if suites.is_empty() { clap::ValueEnum::value_variants() } else { suites.as_slice() };
     suites.iter().try_for_each(|suite| match suite {
         Suite::Densities => densities::run(),
         Suite::Reading => reading::run(),
         Suite::Polynomials => polynomials::run(),
+        Suite::Tables => folder.offer("tables", numeric::run),
+        Suite::Mixed => folder.offer("mixed", mixed::run),
     })
-}
-
-/// The least time in seconds that `work` takes over several runs, as the peers' scripts time theirs.
-fn fastest<T>(runs: usize, mut work: impl FnMut() -> T) -> f64 {
-    let time = |_| {
-        let start = Instant::now();
-        black_box(work());
-        start.elapsed().as_secs_f64()
-    };
-    (0..runs).map(time).fold(f64::INFINITY, f64::min)
 }

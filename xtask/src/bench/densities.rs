@@ -7,7 +7,7 @@ use polydens::{Method, Options, Table};
 use rayon::ThreadPoolBuilder;
 use serde::Deserialize;
 
-use super::fastest;
+use super::timing::fastest;
 use super::truths::{TRUTHS, Truth};
 use crate::python;
 

@@ -4,7 +4,8 @@ use anyhow::Result;
 use polydens_basis::{Family, GaussRule, Normalisation::Textbook, Polynomials};
 use polydens_exact::Measure;
 
-use super::fastest;
+use super::markdown::rounded;
+use super::timing::fastest;
 use crate::python;
 
 const POINTS: usize = 1_000_000;
@@ -96,14 +97,8 @@ impl Peer {
         let (label, ratio) = (self.label, self.seconds / seconds);
         println!(
             "| {job} | {label} | {} | {} | {ratio:.1}× |",
-            milliseconds(self.seconds),
-            milliseconds(seconds)
+            rounded(1e3 * self.seconds),
+            rounded(1e3 * seconds)
         );
     }
-}
-
-/// To three significant digits, or a whole number.
-fn milliseconds(seconds: f64) -> String {
-    let places = (-1.0 - seconds.log10().floor()).max(0.0) as usize;
-    format!("{:.places$}", 1e3 * seconds)
 }
