@@ -7,6 +7,7 @@ mod gaps;
 mod grid;
 mod label_link;
 mod layout;
+mod linear;
 mod link;
 mod measure;
 mod member;

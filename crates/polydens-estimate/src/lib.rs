@@ -1,6 +1,9 @@
-//! The moment estimator: from rows or known moments to a [`Series`](polydens_dist::Series).
+//! The estimators: from rows or known moments to a distribution.
 //!
-//! A [`Sketch`] sums each polynomial over the rows in one pass, and sketches add. Their
+//! [`MixtureFit`] is the default one, and fits a [`Mixture`](polydens_dist::mixture::Mixture) to a
+//! [`Survey`]'s sample. The moment estimator gives a [`Series`](polydens_dist::Series).
+//!
+//! For that, a [`Sketch`] sums each polynomial over the rows in one pass, and sketches add. Their
 //! [`Estimates`] choose the order in closed form and give the signed series or, by default, the
 //! nearest true density. [`Survey`] and [`Choice`] fit the references beforehand.
 //!

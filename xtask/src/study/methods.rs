@@ -37,7 +37,7 @@ fn on_the_papers_density() -> Result<Vec<Vec<String>>> {
             "squared series, order 6",
             Method::series(Options { signed: false, ..truth.signed(ORDER) }),
         ),
-        ("**the default fit**", Method::series(truth.options())),
+        ("**the squared fit**", Method::series(truth.options())),
     ];
     let row = |(name, method): &(&str, Method)| {
         let (mean, error) = method.mean_loss(&truth, ROWS, PAPER_SAMPLES)?;
@@ -61,7 +61,7 @@ fn on_other_densities(page: &mut Page) -> Result<()> {
             }
             table.push(cells);
         }
-        let labels = if charts.is_empty() { ["kernel", "signed", "default"] } else { [""; 3] };
+        let labels = if charts.is_empty() { ["kernel", "signed", "squared"] } else { [""; 3] };
         let mut chart = Chart::new(name, "rows", "mean N").log_x().log_y();
         for ((label, curve), colour) in labels.into_iter().zip(curves).zip([GREY, 0, 1]) {
             chart = chart.line(label, curve).colour(colour).marked();
@@ -69,7 +69,7 @@ fn on_other_densities(page: &mut Page) -> Result<()> {
         charts.push(chart);
     }
     page.figure("other-densities", &charts, 3)?;
-    page.table("densities", &["density", "columns", "rows", "kernel", "signed", "default"], &table)
+    page.table("densities", &["density", "columns", "rows", "kernel", "signed", "squared"], &table)
 }
 
 impl Method {

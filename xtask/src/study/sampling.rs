@@ -22,21 +22,21 @@ pub fn study(page: &mut Page) -> Result<()> {
     let truth = Truth::new(NORMAL_GAMMA);
     let rows = truth.draw(ROWS, SEED);
     let signed = polydens::fit(&rows, &truth.signed(ORDER))?;
-    let default = polydens::fit(&rows, &truth.options())?;
+    let squared = polydens::fit(&rows, &truth.options())?;
 
     let [x, t] = [NORMAL_GAMMA.sides[0], NORMAL_GAMMA.sides[1]];
     let cdfs = [
         marginal_cdf(x, &rows, &signed)?,
         marginal_cdf(t, &rows, &signed)?,
         joint_cdf(&rows, &signed)?,
-        conditional_cdfs(&truth, &signed, &default)?,
+        conditional_cdfs(&truth, &signed, &squared)?,
     ];
     page.figure("cdfs", &cdfs, 2)?;
 
     let tables = [
         ("original rows", rows),
         ("signed, order 6", signed.sample(ROWS, SEED)?),
-        ("default fit", default.sample(ROWS, SEED)?),
+        ("squared fit", squared.sample(ROWS, SEED)?),
     ];
     page.figure("sampled-rows", &[x, t].map(|side| histograms(side, &tables)), 2)?;
     let heading =
@@ -84,7 +84,7 @@ fn joint_cdf(rows: &Table<'_>, signed: &Model) -> Result<Chart> {
         .colour(0))
 }
 
-fn conditional_cdfs(truth: &Truth, signed: &Model, default: &Model) -> Result<Chart> {
+fn conditional_cdfs(truth: &Truth, signed: &Model, squared: &Model) -> Result<Chart> {
     let places = across(NORMAL_GAMMA.sides[1], 100);
     let points = Table::new([("t", &places)])?;
     let curve = |cdf: Vec<f64>| -> Vec<Point> { places.iter().copied().zip(cdf).collect() };
@@ -102,7 +102,7 @@ fn conditional_cdfs(truth: &Truth, signed: &Model, default: &Model) -> Result<Ch
     Ok(Chart::new(&title, "t", "probability")
         .legend_low()
         .paths("signed, order 6", fitted(signed)?)
-        .paths("default fit", fitted(default)?)
+        .paths("squared fit", fitted(squared)?)
         .paths("true", CONDITIONS.map(exact).into())
         .colour(INK))
 }

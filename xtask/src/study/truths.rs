@@ -130,7 +130,7 @@ impl Truth {
         self.loss(&vec![0.0; self.values.len()])
     }
 
-    /// The default options, with the box declared.
+    /// The moment estimator's defaults, with the box declared.
     pub fn options(&self) -> Options {
         let bounds = |&(name, low, high): &Side| {
             (name.into(), Bounds::new(low, high).expect("a side has some length"))

@@ -3,7 +3,7 @@
 use polydens_basis::{Block, lanes};
 use polydens_dist::mixture::{LabelLink, Labels, Polynomial, Term};
 
-use super::link::constant;
+use super::linear::constant;
 use super::parents::Parents;
 use super::scoring::Scorer;
 

@@ -1,14 +1,12 @@
 //! Fitting one link: location and scale by turns, and then the series.
 
-use faer::linalg::matmul::matmul;
-use faer::linalg::solvers::Solve;
-use faer::{Accum, Col, Mat, Par, Side};
 use polydens_basis::{Block, lanes};
-use polydens_dist::mixture::{Factor, Link, Placed, Polynomial, Student, Term};
+use polydens_dist::mixture::{Link, Placed, Polynomial, Student};
 
+use super::linear::{constant, least_squares, linear_terms};
 use super::observed::Observed;
 use super::parents::Parents;
-use super::scoring::Scorer;
+use super::scoring::{Scorer, has_gained};
 use super::series::fit_series;
 use crate::{Error, Support};
 
@@ -44,11 +42,6 @@ pub(super) fn fit_link(
     Ok(fit.link)
 }
 
-/// Whether a round on rows of this total weight gained enough to be worth another.
-pub(super) fn has_gained(last: f64, now: f64, size: f64) -> bool {
-    now >= last + 2.0 + size / 1000.0
-}
-
 struct LinkFit<'a> {
     link: Link,
     scorer: Scorer<'a>,
@@ -59,19 +52,6 @@ struct LinkFit<'a> {
     locations: Block,
     log_scales: Block,
     placed: Placed,
-}
-
-pub(super) fn constant(output: usize) -> Term {
-    Term { output, factors: Vec::new() }
-}
-
-fn linear_terms(parents: &Parents) -> Vec<Term> {
-    let linear = |&column: &usize| Term { output: 0, factors: vec![Factor { column, degree: 0 }] };
-    let is_number = |&&column: &&usize| parents.classes[column].is_none();
-    let mut terms: Vec<Term> =
-        parents.columns.iter().filter(is_number).map(linear).chain([constant(0)]).collect();
-    terms.sort_unstable();
-    terms
 }
 
 fn log_likelihood(
@@ -95,41 +75,17 @@ impl<'a> LinkFit<'a> {
         ends: Support,
     ) -> Result<Self, Error> {
         let values = &observed.values;
-        let (terms, size) = (linear_terms(parents), weights.iter().sum::<f64>());
-        let (mut design, mut locations, mut log_scales) = <(Block, Block, Block)>::default();
-        design.fill(values.len(), terms.len(), 0.0);
-        for (k, term) in terms.iter().enumerate() {
-            term.add_to(design.column_mut(k), 1.0, &parents.tables);
-        }
-        let weighted =
-            Mat::from_fn(values.len(), terms.len(), |row, k| design.column(k)[row] * weights[row]);
-        let mut gram =
-            Mat::from_fn(terms.len(), terms.len(), |i, j| if i == j { 1e-6 * size } else { 0.0 });
-        matmul(&mut gram, Accum::Add, weighted.transpose(), design.matrix(), 1.0, Par::Seq);
-        let target = Col::from_fn(terms.len(), |k| lanes::dot(weighted.col_as_slice(k), values));
-        let solution = gram
-            .llt(Side::Lower)
-            .map_or_else(|_| Col::zeros(terms.len()), |factor| factor.solve(&target));
-        locations.set_product(&design, solution.as_mat());
-
-        let squares: Vec<f64> = values
-            .iter()
-            .zip(locations.column(0))
-            .map(|(y, location)| (y - location).powi(2))
-            .collect();
-        // With as many terms as rows, a perfect fit shows nothing.
-        let spare = size - terms.len() as f64;
-        let variance = if spare < 2.0 { 1.0 } else { lanes::dot(&squares, weights) / spare };
+        let (mut locations, mut log_scales) = <(Block, Block)>::default();
+        let (location, variance) = least_squares(parents, values, weights, &mut locations);
         let log_scale = (0.5 * variance.ln()).max(LEAST_LOG_SCALE);
         log_scales.fill(values.len(), 1, log_scale);
 
-        // An end that is far from every row changes no estimate, and would only cost time.
+        // An end that no row presses on would only slow the steps, so it is put in afterwards.
         let (least, most) = lanes::range(values);
         let near = |end: f64, gap: f64, none: f64| if gap < 0.05 { end } else { none };
-        let terms = terms.into_iter().zip(solution.iter().copied()).collect();
         let link = Link {
             column,
-            location: Polynomial { terms },
+            location,
             log_scale: Polynomial { terms: vec![(constant(0), log_scale)] },
             log_scale_limits: (LEAST_LOG_SCALE, 3.0),
             student: Student::new(16)?,
@@ -144,7 +100,7 @@ impl<'a> LinkFit<'a> {
             scorer: Scorer::new(parents),
             observed,
             weights,
-            size,
+            size: weights.iter().sum(),
             locations,
             log_scales,
             placed: Placed::default(),
@@ -241,7 +197,6 @@ impl<'a> LinkFit<'a> {
         lanes::update(&mut wide, self.locations.column(0), move |y, location| {
             lanes::clamp((y - location).mul_add(widening, location), low, high)
         });
-
         wide
     }
 

@@ -17,6 +17,11 @@ const LEAST_EVIDENCE: f64 = 2.0;
 /// A goal beyond this comes of overflow, and no step is taken.
 const LARGEST: f64 = 1e9;
 
+/// Whether a round on rows of this total weight gained enough to be worth another.
+pub(super) fn has_gained(last: f64, now: f64, size: f64) -> bool {
+    now >= last + 2.0 + size / 1000.0
+}
+
 /// Takes steps for one link, in buffers that it keeps.
 pub(super) struct Scorer<'a> {
     pub parents: &'a Parents,

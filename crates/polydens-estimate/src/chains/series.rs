@@ -3,8 +3,8 @@
 use polydens_basis::{Basis, Block, Reference, lanes};
 use polydens_dist::mixture::{Link, Polynomial, Term};
 
-use super::link::{constant, has_gained};
-use super::scoring::Scorer;
+use super::linear::constant;
+use super::scoring::{Scorer, has_gained};
 
 const ROUNDS: usize = 6;
 
