@@ -234,18 +234,36 @@ impl Sampler {
                     walker.choose_classes(route, variable, None);
                 }
             }
-            let drawn = walker.values.iter_mut().zip(group);
             match (&self.supports[step.column()], domain) {
-                (Some(_), Domain::Labels(labels)) => drawn.for_each(|(class, &row)| {
-                    column[row] = labels.draw(*class, || uniform(row, 0))
-                }),
+                (Some(_), Domain::Labels(labels)) => {
+                    walker.values.iter().zip(group).for_each(|(class, &row)| {
+                        column[row] = labels.draw(*class, || uniform(row, 0))
+                    })
+                }
                 (Some(support), _) => {
-                    let is_read = domain.has_cells() && strand.chain.is_read(index);
-                    for (value, &row) in drawn {
-                        column[row] = support.record(domain, rounding.restore(*value));
-                        if is_read {
-                            *value = rounding.middle(domain.cell(column[row]));
-                        }
+                    let recorded = &mut [0.0; Block::ROWS][..group.len()];
+                    lanes::update(
+                        recorded,
+                        &walker.values,
+                        #[inline(always)]
+                        move |_, y| rounding.restore(y),
+                    );
+                    lanes::map(
+                        recorded,
+                        #[inline(always)]
+                        move |x| support.record(domain, x),
+                    );
+                    group.iter().zip(&*recorded).for_each(|(&row, &x)| column[row] = x);
+                    if domain.has_cells() && strand.chain.is_read(index) {
+                        lanes::update(
+                            &mut walker.values,
+                            recorded,
+                            #[inline(always)]
+                            move |y, x| {
+                                let (low, high) = domain.cell(x);
+                                if low < high { rounding.middle((low, high)) } else { y }
+                            },
+                        );
                     }
                 }
                 (None, _) if is_drawn && domain.has_cells() => rounding.apply(&mut walker.values),
