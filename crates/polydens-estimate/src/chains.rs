@@ -82,8 +82,7 @@ impl MixtureFit<'_> {
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let mut sample = Sample::new(survey, self, &mut rng)?;
         gaps::fill_gaps(&mut sample, &mut rng)?;
-        let budget =
-            self.effort.budget(sample.len(), sample.varying.len(), sample.response.is_some());
+        let budget = self.effort.budget(&sample);
 
         // The members are few and fitted to more rows, so together they count as half of the steps.
         let (done, half) = (AtomicUsize::new(0), budget.folds * budget.pilots);

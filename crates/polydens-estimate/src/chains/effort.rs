@@ -1,5 +1,9 @@
 //! How much a fit may spend.
 
+use polydens_dist::mixture::Domain;
+
+use super::sample::Sample;
+
 /// How much time to spend on accuracy.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Effort {
@@ -39,14 +43,23 @@ pub(super) fn cost(links: f64, terms_and_factors: f64) -> f64 {
 }
 
 impl Effort {
-    pub(super) fn budget(self, rows: usize, columns: usize, is_conditional: bool) -> Budget {
+    pub(super) fn budget(self, sample: &Sample) -> Budget {
+        let (rows, columns, is_conditional) =
+            (sample.len(), sample.varying.len(), sample.response.is_some());
         // A member takes time in proportion to this, so a small table can afford more of them.
         let work = (rows * columns * columns).max(1);
         let folds = (1 + 60_000 / work).min(Budget::MOST_FOLDS);
-        // A Gaussian mixture's conditional takes two passes, and few rows gain most by averaging.
+        // A Gaussian mixture's conditional takes two passes. It would need a column for each class,
+        // and few rows gain most by averaging.
         let passes = if is_conditional { 2.0 } else { 1.0 };
-        let averaging = (1.0 + (2500.0 / rows as f64).powi(2)).min(6.0 / passes);
-        let allowance = (140.0 + 36.0 * columns as f64) * passes * averaging;
+        let width = |&j: &usize| match &sample.layouts[j].domain {
+            Domain::Labels(labels) => labels.classes() - 1,
+            _ => 1,
+        };
+        let bare = |columns: usize| 140.0 + 36.0 * columns as f64;
+        let widening = bare(sample.varying.iter().map(width).sum()) / bare(columns);
+        let averaging = (widening.powi(2) + (2500.0 / rows as f64).powi(2)).min(6.0 / passes);
+        let allowance = bare(columns) * passes * averaging;
         let parts = |cost: f64| (0.55 * cost) as usize / columns.max(4);
         match self {
             Self::Quick => Budget {
