@@ -81,7 +81,7 @@ fn a_stray_word_makes_labels_only_on_request() {
     folder.refuses("fit doors.csv --drop day", 1, &["line 62", "\"5+\"", "--kind"]);
     folder.refuses("fit doors.csv --drop doors", 1, &["line 62", "\"soon\" is not a date"]);
     let fit = folder.run("fit doors.csv --drop day --kind doors=category");
-    assert!(fit.stderr.contains("3: 2, 4, 5+"), "{}", fit.stderr);
+    assert!(fit.stderr.contains("3 labels: 2, 4, 5+"), "{}", fit.stderr);
 }
 
 #[test]

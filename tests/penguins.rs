@@ -15,7 +15,8 @@ fn the_table_fits_as_it_is_and_info_repeats_the_summary() {
     let folder = Folder::new();
     let fit = folder.run("fit penguins.csv -o model.json");
     assert_eq!(fit.stdout, "");
-    assert!(fit.stderr.contains("3: Adelie, Gentoo, Chinstrap"), "{}", fit.stderr);
+    assert!(fit.stderr.contains("3 labels: Adelie, Gentoo, Chinstrap"), "{}", fit.stderr);
+    assert!(fit.stderr.contains("344 (11 with gaps)") && fit.stderr.contains("grid of 25"));
     assert_eq!(folder.run("sample model.json -n 1").header(), PENGUINS.lines().next().unwrap());
 
     let info = folder.run("info model.json").stdout;
@@ -70,9 +71,11 @@ fn quantile_cdf_summary_and_sample_agree_on_a_conditional() {
     let median = folder.run(&format!("quantile model.json {question} --p 0.5")).numbers("q0.5")[0];
     assert_near(median, 5000.0, 300.0);
 
-    let points = format!("flipper_length_mm,body_mass_g\n215,{median}\n");
+    // Masses are recorded in steps of 25 g, and the median is the first to reach a half.
+    let points = format!("flipper_length_mm,body_mass_g\n215,{}\n215,{median}\n", median - 25.0);
     let cdf = folder.pipe(&points, "cdf model.json - --of body_mass_g --given flipper_length_mm");
-    assert_near(cdf.numbers("cdf")[0], 0.5, 1e-8);
+    let cdf = cdf.numbers("cdf");
+    assert!(median % 25.0 == 0.0 && cdf[0] < 0.5 && 0.5 <= cdf[1], "{median} {cdf:?}");
 
     let summary = folder.run(&format!("summary model.json {question}"));
     assert_eq!(summary.header(), "mean,sd,median,mode,region");
@@ -83,11 +86,12 @@ fn quantile_cdf_summary_and_sample_agree_on_a_conditional() {
     assert_near(mean(&masses), summary.numbers("mean")[0], 0.03 * summary.numbers("sd")[0]);
     let in_piece = |piece: &str| {
         let (low, high) = piece.split_once(':').unwrap();
-        let range = low.parse::<f64>().unwrap()..high.parse().unwrap();
+        let range = low.parse::<f64>().unwrap()..=high.parse().unwrap();
         masses.iter().filter(|mass| range.contains(mass)).count()
     };
     let in_region: usize = summary.texts("region")[0].split(';').map(in_piece).sum();
-    assert_near(in_region as f64 / masses.len() as f64, 0.9, 0.01);
+    // The region ends on whole cells, so it may hold part of one more than 90%.
+    assert_near(in_region as f64 / masses.len() as f64, 0.903, 0.01);
 }
 
 #[test]

@@ -65,3 +65,13 @@ fn a_closed_pipe_ends_the_command_quietly() {
     let outcome = child.wait_with_output().unwrap();
     assert!(outcome.status.success() && outcome.stderr.is_empty(), "{outcome:?}");
 }
+
+#[test]
+fn a_fit_reads_each_row_once_whatever_it_keeps_between_scans() {
+    let folder = Folder::new();
+    for rows in [BATCH_ROWS, BATCH_ROWS + 7] {
+        folder.write("long.csv", pairs(0..rows as u32));
+        let summary = folder.run("fit long.csv --order 2 -o model.json").stderr;
+        assert!(summary.contains(&format!("rows:    {rows}\n")), "{summary}");
+    }
+}

@@ -1,11 +1,14 @@
 //! A table in a file, as a source of rows that can be scanned more than once.
 
+mod kept;
+
 use std::collections::HashMap;
-use std::sync::Once;
+use std::sync::{Mutex, Once};
 
 use anyhow::{Context, Result};
 use polydens::{BATCH_ROWS, Kind, Meaning, Options, Source, Visit};
 
+use self::kept::Kept;
 use crate::input::Input;
 use crate::messages::note;
 use crate::table::{Batch, Parse, Reading, Rows, Survey, TableError, TableFile};
@@ -18,12 +21,14 @@ pub struct Dataset {
     parses: HashMap<String, Parse>,
     candidates: Vec<String>,
     totals_notice: Once,
+    /// Only a table that is fitted is scanned often enough to keep any of it.
+    kept: Option<Mutex<Kept>>,
 }
 
 impl Dataset {
     /// Opens a table whose columns are yet to be chosen.
     pub fn to_model(input: &Input, reading: &Reading, options: &Options) -> Result<Self> {
-        let mut dataset = Self::open(input, reading)?;
+        let mut dataset = Self { kept: Some(Mutex::default()), ..Self::open(input, reading)? };
         let survey = dataset.file.rows().and_then(Survey::of).context(input.clone())?;
         let layout = &dataset.file.layout;
         for (position, column) in layout.columns.iter().enumerate() {
@@ -81,6 +86,7 @@ impl Dataset {
             parses: HashMap::new(),
             candidates: Vec::new(),
             totals_notice,
+            kept: None,
         })
     }
 
@@ -106,9 +112,34 @@ impl Source for Dataset {
     }
 
     fn scan(&self, columns: &[String], visit: Visit<'_>) -> polydens::Result<()> {
+        let mut kept = self.kept.as_ref().and_then(|kept| kept.try_lock().ok());
+        if let Some(kept) = &mut kept {
+            kept.prepare(columns);
+            for batch in &kept.batches {
+                if visit(&batch.table_of(|name| columns.iter().any(|asked| asked == name))?)?
+                    .is_break()
+                {
+                    return Ok(());
+                }
+            }
+            if kept.is_whole {
+                return Ok(());
+            }
+        }
+
         let (mut batch, mut rows) = (self.batch(columns)?, self.file.rows()?.trimming_end());
+        rows.skip(kept.as_ref().map_or(0, |kept| kept.rows()))?;
         while rows.read(&mut batch, BATCH_ROWS)? {
-            if visit(&batch.table()?)?.is_break() {
+            let is_last = batch.len() < BATCH_ROWS && batch.has_room();
+            let flow = visit(&batch.table()?)?;
+            kept = kept.filter(|kept| kept.admits(columns, &batch));
+            if let Some(kept) = &mut kept {
+                kept.batches.push(std::mem::replace(&mut batch, self.batch(columns)?));
+                kept.is_whole = is_last;
+            }
+            if is_last {
+                break;
+            } else if flow.is_break() {
                 return Ok(());
             }
         }

@@ -1,6 +1,7 @@
 //! Fitting a model to rows.
 
 mod auto;
+mod bounds;
 mod kinds;
 mod known;
 mod options;
@@ -10,9 +11,10 @@ mod usable;
 
 use polydens_estimate::{Fit, RowFit, Survey, Terms};
 
+pub use self::bounds::Bounds;
 use self::kinds::Kinds;
 pub use self::known::{KnownMoments, fit_moments};
-pub use self::options::{Bounds, Effort, Kind, Method, Options, ReferenceChoice};
+pub use self::options::{Effort, Kind, Method, Options, ReferenceChoice};
 use self::setup::Setup;
 pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
 use self::usable::UsableRows;

@@ -2,7 +2,7 @@
 
 mod display;
 
-use polydens_dist::mixture::Domain;
+use polydens_dist::mixture::{Domain, Recording};
 use polydens_dist::{Form, Series, Workspace};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
@@ -56,6 +56,10 @@ pub struct ColumnInfo {
     pub kind: &'static str,
     /// What its numbers stand for, with any labels from the commonest on.
     pub meaning: Meaning,
+    /// The step of the grid that its values lie on, if they do.
+    pub step: Option<f64>,
+    /// The values of a continuous column that each hold a share of the rows.
+    pub heaps: Vec<f64>,
     /// In a series, its reference density in words.
     pub reference: Option<String>,
     /// In a series, its highest degree.
@@ -68,6 +72,10 @@ pub struct ColumnInfo {
 impl Info {
     pub(crate) fn new(model: &Model, report: &Report) -> Self {
         let (series, mixture) = (model.series(), model.mixture());
+        let recording = |j: usize| match mixture.map(|mixture| &mixture.domains()[j]) {
+            Some(Domain::Range { recording, .. }) => recording,
+            _ => &Recording::Continuous,
+        };
         let column = |((j, name), quantiles): ((usize, &String), _)| ColumnInfo {
             name: name.clone(),
             kind: match (mixture.map(|mixture| &mixture.domains()[j]), &model.meanings()[j]) {
@@ -78,6 +86,11 @@ impl Info {
                 _ => "date",
             },
             meaning: model.meanings()[j].clone(),
+            step: if let Recording::Grid(grid) = recording(j) { Some(grid.step()) } else { None },
+            heaps: match recording(j) {
+                Recording::Heaps(heaps) => heaps.values().to_vec(),
+                _ => Vec::new(),
+            },
             reference: series.map(|series| format!("{:.4}", series.axes()[j].law())),
             order: series.map(|series| series.terms().orders()[j]),
             quantiles,

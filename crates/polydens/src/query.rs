@@ -1,8 +1,8 @@
 //! Questions to a model: which columns they are about, and which they are given.
 
 mod answers;
-mod cells;
 mod draws;
+mod fill;
 mod impute;
 mod plans;
 mod points;
@@ -78,6 +78,14 @@ impl Query {
         };
         let roles = (0..model.columns().len()).map(role).collect();
         Self { model, named: None, roles, fixes_unseen: false, counters: Counters::default() }
+    }
+
+    /// The query about `of` given each row's `given`, whatever the model's response is.
+    fn between(model: &Model, mut of: Vec<usize>, given: impl IntoIterator<Item = usize>) -> Self {
+        let mut roles = vec![Role::Free; model.columns().len()];
+        given.into_iter().for_each(|column| roles[column] = Role::GivenByRow);
+        of.sort_unstable();
+        Self { named: Some(of), roles, ..Self::new(model.clone()) }
     }
 
     /// Makes the query about these columns, in place of all that are not given.

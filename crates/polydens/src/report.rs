@@ -14,6 +14,9 @@ pub struct Report {
     pub origin: Origin,
     /// How many of the rows the fit used, if it took a sample of them.
     pub sampled_rows: Option<u64>,
+    /// How many of the rows had gaps, and counted all the same.
+    #[serde(default)]
+    pub rows_with_gaps: u64,
     /// For a series, the name of the rule that shaped the index set, or `listed`.
     pub degree: Option<String>,
     /// The weight of the roughness penalty, for a squared series from rows.
@@ -85,6 +88,7 @@ impl Report {
             method,
             origin,
             sampled_rows: None,
+            rows_with_gaps: 0,
             degree: None,
             penalty: None,
             order_losses: Vec::new(),

@@ -4,8 +4,11 @@ use std::fmt;
 
 use crate::SetAside;
 
-pub(crate) fn describe_rows(rows: u64, effective: f64, incomplete: u64) -> String {
+pub(crate) fn describe_rows(rows: u64, with_gaps: u64, effective: f64, incomplete: u64) -> String {
     let mut text = rows.to_string();
+    if with_gaps > 0 {
+        text += &format!(" ({with_gaps} with gaps)");
+    }
     if (effective - rows as f64).abs() >= 0.5 {
         text += &format!(", worth {effective:.0} after weighting");
     }

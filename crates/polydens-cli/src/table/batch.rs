@@ -86,10 +86,16 @@ impl Batch {
 
     /// Lends the values to the library.
     pub fn table(&self) -> polydens::Result<Table<'_>> {
+        self.table_of(|_| true)
+    }
+
+    /// Lends the columns whose names pass a test.
+    pub fn table_of(&self, is_wanted: impl Fn(&str) -> bool) -> polydens::Result<Table<'_>> {
         if self.columns.is_empty() {
             return Ok(Table::blank(self.len));
         }
-        let columns = self.columns.iter().map(|reader| Ok((&reader.name, reader.column()?)));
+        let wanted = self.columns.iter().filter(|reader| is_wanted(&reader.name));
+        let columns = wanted.map(|reader| Ok((&reader.name, reader.column()?)));
         Table::new(columns.collect::<polydens::Result<Vec<_>>>()?)
     }
 
@@ -99,7 +105,13 @@ impl Batch {
         range.map_while(|index| self.cells.as_ref()?.get(index))
     }
 
-    pub(super) fn has_room(&self) -> bool {
+    /// About how much memory it takes.
+    pub fn bytes(&self) -> usize {
+        self.len * self.columns.len() * size_of::<f64>() + self.text_bytes
+    }
+
+    /// Whether its text leaves room for another row.
+    pub fn has_room(&self) -> bool {
         self.text_bytes < MOST_TEXT_BYTES
     }
 

@@ -37,10 +37,12 @@ impl Delimited {
     /// Returns the byte that ended the record.
     fn read_cells(&mut self, record: &mut Record) -> Result<u8, TableError> {
         let input = self.text.fill_buf()?;
-        // Most lines have no quotes, and need none of the parser's states.
+        // Most lines have no quotes, and need none of the parser's states. Runs of spaces are
+        // closed up afterwards, which needs the cells to lie end to end.
         if let Some(end) = memchr::memchr3(b'\n', b'\r', b'"', input)
             && input[end] != b'"'
             && end < MOST_COLUMNS
+            && self.separator != b' '
         {
             let line_end = input[end];
             record.split(&input[..end], self.separator);
@@ -125,6 +127,15 @@ mod tests {
         let expected = [(1, "a|b"), (2, ""), (3, "1|2")].map(|(line, text)| (line, text.into()));
         for line_end in ["\n", "\r\n", "\r"] {
             assert_eq!(lines_and_cells(&["a,b", "", "1,2"].join(line_end)).unwrap(), expected);
+        }
+    }
+
+    #[test]
+    fn finds_a_separator_at_any_place_and_none_of_an_earlier_line() {
+        for length in 0..140 {
+            let line = format!("{},y", "x".repeat(length));
+            let found = lines_and_cells(&format!("{}\n{line}", ",".repeat(200))).unwrap();
+            assert_eq!(found[1], (2, line.replace(',', "|")));
         }
     }
 

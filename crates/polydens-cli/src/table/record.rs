@@ -11,6 +11,9 @@ pub const MOST_COLUMNS: usize = 20_000;
 /// The most bytes in a row of a file.
 pub const MOST_ROW_BYTES: usize = 16 << 20;
 
+/// The bytes that are searched for separators at once.
+const STRETCH: usize = u64::BITS as usize;
+
 /// A stream of records.
 pub trait Records {
     /// Overwrites `record` with the next one, or returns `false` at the end.
@@ -47,6 +50,8 @@ pub struct Record {
     // Both buffers are reused, and may be longer than their contents.
     pub(super) bytes: Vec<u8>,
     pub(super) ends: Vec<usize>,
+    /// Whether the separators still stand between the cells.
+    is_separated: bool,
 }
 
 impl Record {
@@ -57,11 +62,11 @@ impl Record {
 
     /// Empties the record.
     pub(super) fn start(&mut self, place: Place) {
-        (self.place, self.len) = (place, 0);
+        (self.place, self.len, self.is_separated) = (place, 0, false);
     }
 
     pub(super) fn push(&mut self, cell: &[u8]) {
-        self.bytes.truncate(self.text_len());
+        self.bytes.resize(self.text_len() + usize::from(self.is_separated), 0);
         self.bytes.extend_from_slice(cell);
         self.ends.truncate(self.len);
         self.ends.push(self.bytes.len());
@@ -70,24 +75,27 @@ impl Record {
 
     /// Takes the cells of a line that has no quotes.
     pub(super) fn split(&mut self, line: &[u8], separator: u8) {
-        if self.bytes.len().min(self.ends.len()) <= line.len() {
-            self.bytes.resize(line.len() + 1, 0);
-            self.ends.resize(line.len() + 1, 0);
+        let padded = line.len().next_multiple_of(STRETCH);
+        if self.bytes.len() < padded || self.ends.len() <= padded {
+            self.bytes.resize(padded, 0);
+            self.ends.resize(padded + 1, 0);
         }
-        let (bytes, ends) = (&mut self.bytes[..], &mut self.ends[..]);
-        let (mut filled, mut cells) = (0, 0);
-        // Cells vary in length, so a branch at each separator would mostly be mispredicted.
-        for &byte in line {
-            bytes[filled] = byte;
-            ends[cells] = filled;
-            filled += usize::from(byte != separator);
-            cells += usize::from(byte == separator);
+        self.bytes[..line.len()].copy_from_slice(line);
+        let mut cells = 0;
+        for (k, stretch) in self.bytes[..padded].as_chunks().0.iter().enumerate() {
+            let past_end = ((k + 1) * STRETCH).saturating_sub(line.len());
+            let mut marks = positions_of(separator, stretch) & u64::MAX >> past_end;
+            while marks != 0 {
+                self.ends[cells] = k * STRETCH + marks.trailing_zeros() as usize;
+                cells += 1;
+                marks &= marks - 1;
+            }
         }
-        ends[cells] = filled;
-        self.len = cells + 1;
+        self.ends[cells] = line.len();
+        (self.len, self.is_separated) = (cells + 1, true);
     }
 
-    /// The bytes that its cells take up.
+    /// The bytes that its cells take up, with any separators between them.
     pub fn text_len(&self) -> usize {
         self.len.checked_sub(1).map_or(0, |last| self.ends[last])
     }
@@ -110,7 +118,8 @@ impl Record {
         if position >= self.len {
             return &[];
         }
-        let start = position.checked_sub(1).map_or(0, |previous| self.ends[previous]);
+        let after = |previous: usize| self.ends[previous] + usize::from(self.is_separated);
+        let start = position.checked_sub(1).map_or(0, after);
         &self.bytes[start..self.ends[position]]
     }
 
@@ -141,4 +150,14 @@ impl Record {
         }
         self.len = self.ends.len();
     }
+}
+
+/// A bit for each byte that is `wanted`. Cells vary in length, so a branch on each byte would often
+/// be mispredicted.
+fn positions_of(wanted: u8, stretch: &[u8; STRETCH]) -> u64 {
+    /// Multiplying by this moves the lowest bit of each of eight bytes into the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let matches = stretch.map(|byte| u8::from(byte == wanted));
+    let gather = |word: &[u8; 8]| u64::from_le_bytes(*word).wrapping_mul(GATHER) >> 56;
+    matches.as_chunks().0.iter().rfold(0, |marks, word| marks << 8 | gather(word))
 }

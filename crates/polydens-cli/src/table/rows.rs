@@ -82,6 +82,11 @@ impl Rows {
         Ok(false)
     }
 
+    /// Moves past `count` rows without reading their cells.
+    pub fn skip(&mut self, count: usize) -> Result<(), TableError> {
+        (0..count).try_for_each(|_| self.advance().map(drop))
+    }
+
     /// The row that [`Self::advance`] moved to.
     pub fn current(&self) -> &Record {
         if self.waiting > 0 { &self.empty } else { &self.record }

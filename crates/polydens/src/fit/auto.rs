@@ -39,6 +39,10 @@ pub(super) fn fit<S: Source>(
         incomplete_rows: rows.incomplete(),
     };
     let sampled_rows = Some(fitted.rows as u64).filter(|&sampled| sampled < survey.rows());
-    let report = Report { sampled_rows, ..Report::new(Method::Auto.to_string(), origin) };
+    let report = Report {
+        sampled_rows,
+        rows_with_gaps: rows.with_gaps(),
+        ..Report::new(Method::Auto.to_string(), origin)
+    };
     Ok(setup.kinds.model(Either::Mixture(fitted.mixture), report))
 }

@@ -10,6 +10,7 @@ use polydens_estimate::Measure;
 use self::profile::Profile;
 use super::setup::by_column;
 use crate::distribution::Distribution;
+use crate::error::quoted;
 use crate::{
     Error, Kind, Meaning, Method, Model, Options, Reason, Report, Result, SetAside, Source, limits,
 };
@@ -71,6 +72,14 @@ impl Kinds {
         })?;
 
         let mut kinds = Self::default();
+        let whole = names.iter().zip(&profiles).filter(|(_, profile)| profile.loses_wholeness());
+        let whole: Vec<String> = whole.map(|(name, _)| name.clone()).collect();
+        if !whole.is_empty() {
+            kinds.warnings.push(format!(
+                "the method moments takes the whole numbers in {} as continuous, so samples have fractions",
+                quoted(&whole)
+            ));
+        }
         for (name, profile) in names.iter().cloned().zip(profiles) {
             match profile.finish(options.min_count.unwrap_or(1), passed)? {
                 Verdict::Modelled(meaning, measure) => kinds.push(name, meaning, measure),

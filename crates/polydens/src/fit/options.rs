@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use polydens_estimate::Choice;
 
-use crate::{Degree, Error, Result};
+use crate::{Bounds, Degree, Error, Result};
 
 /// The settings of a fit. The default needs none of them.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -158,51 +158,6 @@ impl Effort {
             Self::Normal => polydens_estimate::Effort::Normal,
             Self::Thorough => polydens_estimate::Effort::Thorough,
         }
-    }
-}
-
-/// A column's known support, ends included. As text it is `LO:HI`, and either side may be empty.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bounds {
-    pub(super) low: f64,
-    pub(super) high: f64,
-}
-
-impl Bounds {
-    /// The bounds from `low` to `high`; an infinite one is no bound.
-    ///
-    /// # Errors
-    ///
-    /// Unless `low` is below `high`.
-    pub fn new(low: f64, high: f64) -> Result<Self> {
-        if low < high {
-            Ok(Self { low, high })
-        } else {
-            Err(Error::Usage(format!("the lower bound {low} must be below the upper bound {high}")))
-        }
-    }
-}
-
-impl fmt::Display for Bounds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let show = |end: f64| if end.is_finite() { end.to_string() } else { String::new() };
-        write!(f, "{}:{}", show(self.low), show(self.high))
-    }
-}
-
-impl FromStr for Bounds {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let end = |text: &str, open: f64| {
-            if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() }
-        };
-        let ends = text
-            .split_once(':')
-            .and_then(|(low, high)| end(low, f64::NEG_INFINITY).zip(end(high, f64::INFINITY)));
-        let wrong =
-            || Error::Usage(format!("the bounds are {text:?}, but must be LO:HI, LO: or :HI"));
-        ends.ok_or_else(wrong).and_then(|(low, high)| Self::new(low, high))
     }
 }
 

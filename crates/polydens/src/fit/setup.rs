@@ -62,7 +62,7 @@ impl Setup {
                         "column {name:?} holds labels, which have no bounds"
                     )));
                 }
-                (Some(bounds), _) => (bounds.low, bounds.high),
+                (Some(bounds), meaning) => bounds.in_units_of(name, meaning)?,
                 (None, Meaning::Time) => (0.0, DAY),
                 (None, _) => (f64::NEG_INFINITY, f64::INFINITY),
             };
@@ -148,14 +148,14 @@ pub(super) fn fixed_terms(options: &Options, columns: usize) -> Result<Option<Te
     Ok(Some(terms))
 }
 
-pub(super) fn by_column<T: Copy>(
+pub(super) fn by_column<T: Clone>(
     names: &[String],
     settings: &[(String, T)],
     what: &str,
 ) -> Result<Vec<Option<T>>> {
     let mut found = vec![None; names.len()];
     for (name, setting) in settings {
-        if found[locate(name, names)?].replace(*setting).is_some() {
+        if found[locate(name, names)?].replace(setting.clone()).is_some() {
             return Err(Error::Usage(format!("column {name:?} is given {what} twice")));
         }
     }

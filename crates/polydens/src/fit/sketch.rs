@@ -239,7 +239,7 @@ impl fmt::Display for SketchInfo {
         writeln!(
             f,
             "rows:    {}\n",
-            describe_rows(self.rows, self.effective_rows, self.incomplete_rows)
+            describe_rows(self.rows, 0, self.effective_rows, self.incomplete_rows)
         )?;
         let line = |((name, order), reference): ((&String, &usize), &String)| {
             vec![printable(name), order.to_string(), reference.clone()]

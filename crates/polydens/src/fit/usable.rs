@@ -25,6 +25,8 @@ pub(super) struct UsableRows<'a, S> {
     bootstrap: Option<(u64, u64)>,
     /// The rows that the last scan left out for gaps.
     incomplete: Cell<u64>,
+    /// The rows that the last scan kept in spite of gaps.
+    with_gaps: Cell<u64>,
     /// The rows that the first scan saw.
     seen: Cell<Option<u64>>,
     /// What weights are divided by; with none yet, the first batch that has a weight sets it.
@@ -51,6 +53,7 @@ impl<'a, S: Source> UsableRows<'a, S> {
                 bootstrap: None,
                 supports,
                 incomplete: Cell::new(0),
+                with_gaps: Cell::new(0),
                 seen: Cell::new(None),
                 weight_unit: Cell::new(Some(1.0)),
             }),
@@ -73,6 +76,10 @@ impl<'a, S: Source> UsableRows<'a, S> {
 
     pub fn incomplete(&self) -> u64 {
         self.incomplete.get()
+    }
+
+    pub fn with_gaps(&self) -> u64 {
+        self.with_gaps.get()
     }
 
     /// One pass, after which the rows are known to be enough.
@@ -118,13 +125,17 @@ impl<'a, S: Source> UsableRows<'a, S> {
                 if column[row].is_infinite() {
                     return refuse(j, "is not finite".into());
                 } else if column[row] < low || column[row] > high {
-                    return refuse(j, format!("is outside the bounds [{low}, {high}]"));
+                    return refuse(
+                        j,
+                        describe_outside(column[row], (low, high), &self.meanings[j]),
+                    );
                 }
             }
             let gaps = modelled.iter().filter(|column| column[row].is_nan()).count();
             if gaps == modelled.len() || gaps > 0 && !self.keeps_gaps {
                 self.incomplete.set(self.incomplete() + 1);
             } else {
+                self.with_gaps.set(self.with_gaps() + u64::from(gaps > 0));
                 kept.push(row);
             }
         }
@@ -158,6 +169,14 @@ impl<'a, S: Source> UsableRows<'a, S> {
     }
 }
 
+fn describe_outside(value: f64, (low, high): Support, meaning: &Meaning) -> String {
+    if !meaning.is_temporal() {
+        return format!("is outside the bounds [{low}, {high}]");
+    }
+    let (side, end) = if value < low { ("before", low) } else { ("after", high) };
+    format!("is {}, which is {side} the bound {}", meaning.show(value), meaning.show(end))
+}
+
 impl<S: Source> Scan for UsableRows<'_, S> {
     type Error = Error;
 
@@ -173,6 +192,7 @@ impl<S: Source> Scan for UsableRows<'_, S> {
             rng
         });
         self.incomplete.set(0);
+        self.with_gaps.set(0);
         self.source.scan(&self.names, &mut |batch: &Table<'_>| {
             let encoded = self.encode(batch)?;
             let columns: Vec<&[f64]> = encoded.iter().map(AsRef::as_ref).collect();

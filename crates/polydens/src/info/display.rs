@@ -1,6 +1,7 @@
 //! A model's description as lines of text.
 
 use std::fmt;
+use std::iter::repeat;
 
 use super::{ColumnInfo, Info, MixtureInfo};
 use crate::text::{describe_rows, printable, write_notes, write_table};
@@ -31,7 +32,12 @@ impl Info {
     fn write_origin(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.report.origin {
             Origin::Rows { rows, effective_rows, incomplete_rows } => {
-                write!(f, "rows:    {}", describe_rows(rows, effective_rows, incomplete_rows))?;
+                let with_gaps = self.report.rows_with_gaps;
+                write!(
+                    f,
+                    "rows:    {}",
+                    describe_rows(rows, with_gaps, effective_rows, incomplete_rows)
+                )?;
                 if let Some(sampled) = self.report.sampled_rows {
                     write!(f, "; a random {sampled} were used")?;
                 }
@@ -95,8 +101,8 @@ impl fmt::Display for Info {
         let mut heading = vec!["column", "kind", "5%", "median", "95%"];
         if self.mixture.is_none() {
             heading.extend(["order", "reference"]);
-        } else if self.columns.iter().any(|column| column.meaning.labels().is_some()) {
-            heading.push("labels");
+        } else if self.columns.iter().any(|column| column.values().is_some()) {
+            heading.push("values");
         }
         let lines = self.columns.iter().map(|column| {
             let start = [printable(&column.name), column.kind.to_owned()];
@@ -105,10 +111,8 @@ impl fmt::Display for Info {
                 .map(|order| order.to_string())
                 .into_iter()
                 .chain(column.reference.clone());
-            let labels = column.meaning.labels().map(describe_labels);
-            let labels =
-                labels.into_iter().flat_map(|labels| ["", "", "", &labels].map(String::from));
-            start.into_iter().chain(column.shown_quantiles()).chain(labels).chain(end).collect()
+            let quantiles = column.shown_quantiles().chain(repeat(String::new())).take(3);
+            start.into_iter().chain(quantiles).chain(column.values()).chain(end).collect()
         });
         writeln!(f)?;
         write_table(
@@ -127,6 +131,21 @@ impl fmt::Display for Info {
 }
 
 impl ColumnInfo {
+    /// Its labels, its heaps, or a grid that its kind does not already tell of.
+    fn values(&self) -> Option<String> {
+        if let Some(labels) = self.meaning.labels() {
+            return Some(describe_labels(labels));
+        }
+        let heaps: Vec<_> = self.heaps.iter().map(|&heap| self.meaning.label(heap)).collect();
+        match (&self.meaning, self.step) {
+            (Meaning::Integer | Meaning::Date, Some(1.0)) => None,
+            (Meaning::Number | Meaning::Integer, Some(step)) => Some(format!("grid of {step}")),
+            (Meaning::Date, Some(step)) => Some(format!("grid of {step} days")),
+            (_, Some(step)) => Some(format!("grid of {step} s")),
+            (_, None) => (!heaps.is_empty()).then(|| format!("heaped at {}", first_few(&heaps))),
+        }
+    }
+
     /// The quantiles, short enough to read at a glance.
     fn shown_quantiles(&self) -> impl Iterator<Item = String> {
         self.quantiles.iter().map(|&x| match &self.meaning {
@@ -138,10 +157,14 @@ impl ColumnInfo {
 
 /// How many labels there are, and the commonest.
 fn describe_labels(labels: &[String]) -> String {
+    let noun = if labels.len() == 1 { "label" } else { "labels" };
+    format!("{} {noun}: {}", labels.len(), first_few(labels))
+}
+
+fn first_few(texts: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;
-    let shown: Vec<_> = labels.iter().take(SHOWN).map(|label| printable(label)).collect();
-    let more = if labels.len() > SHOWN { ", …" } else { "" };
-    format!("{}: {}{more}", labels.len(), shown.join(", "))
+    let shown: Vec<_> = texts.iter().take(SHOWN).map(|text| printable(text.as_ref())).collect();
+    shown.join(", ") + if texts.len() > SHOWN { ", …" } else { "" }
 }
 
 /// Three significant digits of the values' spread, however far they are from zero.

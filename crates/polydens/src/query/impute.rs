@@ -1,7 +1,10 @@
 //! Filling the gaps in a table.
 
+use std::borrow::Cow;
+
+use super::fill::{expected, scatter};
 use super::points::Points;
-use super::{Query, Tally, cells};
+use super::{Query, Tally};
 use crate::{Column, Model, Result, Table};
 
 /// Each completion has this many random streams to itself, one for each row.
@@ -65,17 +68,15 @@ impl Imputer {
         self.filled += gaps.iter().map(|rows| rows.len() as u64).sum::<u64>();
         let is_blank = |row: &&usize| gaps.iter().all(|rows| rows.binary_search(row).is_ok());
         self.blank_rows += gaps.iter().take(1).flatten().filter(is_blank).count() as u64;
-        let fills = match &mut self.random {
-            None => best(&model, &points, &gaps)?,
-            Some((seed, stream)) => {
-                let first = std::mem::replace(stream, stream.wrapping_add(rows.len() as u64));
-                drawn(&self.query, &points, &gaps, *seed, first)?
-            }
-        };
+        let mut open = gaps.concat();
+        open.sort_unstable();
+        open.dedup();
+        let fills = self.complete(points.take(&open), rows.len())?;
 
         let mut table = rows.view();
         for (j, fills) in fills.into_iter().enumerate().filter(|&(j, _)| !gaps[j].is_empty()) {
-            let (name, fills) = (&model.columns()[j], Column::trusted(fills, &model.meanings()[j]));
+            let name = &model.columns()[j];
+            let fills = Column::trusted(scatter(fills, &open, rows.len()), &model.meanings()[j]);
             table.replace(name, rows.needed(name)?.filled(name, &fills)?);
         }
         Ok(table)
@@ -95,35 +96,14 @@ impl Imputer {
     pub fn tally(&self) -> Tally {
         Tally { gaps: 0, ..self.query.tally() }
     }
-}
 
-/// For each column, the expected value in each of its `gaps`.
-fn best(model: &Model, points: &Points<'_>, gaps: &[Vec<usize>]) -> Result<Vec<Vec<f64>>> {
-    let column = |(j, rows): (usize, &Vec<usize>)| {
-        Ok(scatter(cells::expected(model, j, &points.take(rows))?, rows, points.rows))
-    };
-    gaps.iter().enumerate().map(column).collect()
-}
-
-/// For each column, a draw in each row that has a gap anywhere.
-fn drawn(
-    query: &Query,
-    points: &Points<'_>,
-    gaps: &[Vec<usize>],
-    seed: u64,
-    stream: u64,
-) -> Result<Vec<Vec<f64>>> {
-    let mut rows = gaps.concat();
-    rows.sort_unstable();
-    rows.dedup();
-    let all: Vec<usize> = (0..gaps.len()).collect();
-    let columns = query.draw_at(&points.take(&rows), &all, seed, stream)?;
-    Ok(columns.into_iter().map(|values| scatter(values, &rows, points.rows)).collect())
-}
-
-/// A column of `len` gaps, but for `values` in `rows`.
-fn scatter(values: Vec<f64>, rows: &[usize], len: usize) -> Vec<f64> {
-    let mut column = vec![f64::NAN; len];
-    rows.iter().zip(values).for_each(|(&row, value)| column[row] = value);
-    column
+    /// The columns of the `open` rows with their gaps filled. They are from a table of `len` rows.
+    fn complete(&mut self, open: Points<'_>, len: usize) -> Result<Vec<Vec<f64>>> {
+        let Some((seed, stream)) = &mut self.random else {
+            let filled = expected(&self.query.model, open)?;
+            return Ok(filled.columns.into_iter().flatten().map(Cow::into_owned).collect());
+        };
+        let first = std::mem::replace(stream, stream.wrapping_add(len as u64));
+        self.query.draw_at(&open, &open.present().collect::<Vec<_>>(), *seed, first)
+    }
 }

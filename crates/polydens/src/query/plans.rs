@@ -1,7 +1,9 @@
 //! A model's memory of the questions that it has planned, so that asking again is cheap.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use polydens_dist::mixture::Filler;
 
 use crate::Result;
 use crate::distribution::{Conditional, Cumulative, Density, Sampler};
@@ -22,6 +24,7 @@ pub(crate) struct Plans {
     pub cumulatives: Cache<Cumulative>,
     pub conditionals: Cache<Conditional>,
     pub samplers: Cache<Sampler>,
+    pub filler: OnceLock<Filler>,
 }
 
 #[derive(Debug)]

@@ -42,6 +42,13 @@ impl Points<'_> {
         Points { columns, rows: rows.len() }
     }
 
+    /// The same rows with other `values` in `column`.
+    pub fn with(&self, column: usize, values: Vec<f64>) -> Points<'_> {
+        let mut columns: Vec<_> = self.slices().into_iter().map(|own| own.map(Cow::from)).collect();
+        columns[column] = Some(values.into());
+        Points { columns, rows: self.rows }
+    }
+
     /// Makes a gap of each label that the model has never seen, as a condition must.
     pub fn forget_unseen(&mut self, model: &Model) {
         for (column, meaning) in self.columns.iter_mut().zip(model.meanings()) {

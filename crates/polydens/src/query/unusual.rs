@@ -1,16 +1,16 @@
 //! How unusual each row is, and which of its cells is the cause.
 
-mod glance;
 mod rank;
-mod surprise;
+mod suspect;
 
-use self::glance::{Marginal, OUTLINE};
 use self::rank::Ranking;
+use self::suspect::{OUTLINE, Suspect};
+use super::fill::expected;
 use super::points::Points;
-use super::{Query, Role, cells};
+use super::{Query, Role};
 use crate::{Result, Table};
 
-/// Below this `p`, the cells of a row are compared by their exact tails.
+/// Only below this `p` is a row worth the hundreds of densities that an expected value costs.
 const RARE: f64 = 0.02;
 
 /// How unusual one row is.
@@ -19,8 +19,8 @@ const RARE: f64 = 0.02;
 pub struct Unusual {
     /// The share of the model's own rows that are no likelier, on the columns that this row has.
     pub p: f64,
-    /// The most surprising cell given the others, unless the row has only gaps. Where `p` is 0.02
-    /// or more no cell stands out much, and the choice among them is rough.
+    /// The cell whose replacement makes the row likeliest, unless the row has only gaps. Where `p`
+    /// is 0.02 or more no cell stands out much, and both the choice and its expected value are rough.
     pub cell: Option<Surprise>,
 }
 
@@ -39,9 +39,11 @@ pub struct Surprise {
 #[derive(Debug)]
 pub struct Screen<'q> {
     query: &'q Query,
+    /// The same question, for rows that are only tried.
+    density: Query,
     ranking: Ranking<'q>,
-    /// The columns asked about, each with its marginal unless it holds labels.
-    targets: Vec<(usize, Option<Marginal>)>,
+    /// The columns asked about.
+    suspects: Vec<Suspect>,
 }
 
 impl Query {
@@ -55,12 +57,10 @@ impl Query {
         let (model, columns) = (&self.model, self.targets());
         let blank = Points { columns: vec![None; self.roles.len()], rows: OUTLINE };
         let draws = Self::between(model, columns.clone(), []).draw_at(&blank, &columns, seed, 0)?;
-        let target = |(column, draws): (usize, Vec<f64>)| {
-            let is_ordered = model.meanings()[column].labels().is_none();
-            Ok((column, is_ordered.then(|| Marginal::new(model, column, draws)).transpose()?))
-        };
-        let targets = columns.into_iter().zip(draws).map(target).collect::<Result<_>>()?;
-        Ok(Screen { query: self, ranking: Ranking::new(self, seed), targets })
+        let suspect = |(column, draws)| Suspect::new(model, column, draws);
+        let suspects = columns.into_iter().zip(draws).map(suspect).collect();
+        let density = self.quietly_about(self.targets());
+        Ok(Screen { query: self, density, ranking: Ranking::new(self, seed), suspects })
     }
 }
 
@@ -71,8 +71,8 @@ impl Screen<'_> {
     ///
     /// As [`Query::log_pdf`].
     pub fn unusual(&self, rows: &Table<'_>) -> Result<Vec<Unusual>> {
-        let (query, model, targets) = (self.query, &self.query.model, self.query.targets());
-        let mut points = query.read(rows, &targets)?;
+        let query = self.query;
+        let mut points = query.read(rows, &query.targets())?;
         let shares = self.ranking.shares(&points)?;
         for (column, role) in points.columns.iter_mut().zip(&query.roles) {
             if let Role::Fixed(value) = *role {
@@ -80,76 +80,121 @@ impl Screen<'_> {
             }
         }
 
-        let mut worst = vec![None; rows.len()];
         let (rare, ordinary): (Vec<_>, Vec<_>) =
-            (0..rows.len()).partition(|&row| shares[row] < RARE);
-        for (rows, is_rare) in [(rare, true), (ordinary, false)] {
-            let columns = self.most_surprising(&points.take(&rows), is_rare)?;
-            rows.into_iter().zip(columns).for_each(|(row, column)| worst[row] = column);
-        }
+            (0..rows.len()).partition(|&row| shares[row] < RARE || self.suspects.len() == 1);
+        let examined = self.examine(&points.take(&rare))?;
+        let glanced = self.glance(&points.take(&ordinary))?;
         let mut answers: Vec<_> = shares.into_iter().map(|p| Unusual { p, cell: None }).collect();
-        for column in targets {
-            let blamed: Vec<_> =
-                (0..rows.len()).filter(|&row| worst[row] == Some(column)).collect();
-            let expected = cells::expected(model, column, &points.take(&blamed))?;
-            for (row, expected) in blamed.into_iter().zip(expected) {
-                answers[row].cell = Some(Surprise { column, expected });
-            }
+        for (row, cell) in rare.into_iter().zip(examined).chain(ordinary.into_iter().zip(glanced)) {
+            answers[row].cell = cell;
         }
         Ok(answers)
     }
 
-    /// The column of each row's most surprising cell.
-    fn most_surprising(&self, points: &Points<'_>, are_rare: bool) -> Result<Vec<Option<usize>>> {
-        let (model, has_choice) = (&self.query.model, self.targets.len() > 1);
-        let others = match (has_choice, are_rare) {
-            (false, _) => points.clone(),
-            (true, true) => self.without_far_values(points),
-            // Integrating gaps out, again for every value that is tried, is too slow for all rows.
-            (true, false) => self.completed(points)?,
-        };
-        let mut worst = vec![(None, f64::NEG_INFINITY); points.rows];
-        for (column, marginal) in &self.targets {
-            let seen = points.rows_where(*column, |value| !value.is_nan());
-            let mut judged = others.take(&seen);
-            judged.columns[*column] =
-                Some(seen.iter().map(|&row| points.column(*column)[row]).collect());
-            let sizes = match marginal {
-                _ if !has_choice => vec![0.0; seen.len()],
-                Some(marginal) if !are_rare => marginal.surprises(model, &judged)?,
-                _ => surprise::of(model, *column, &judged)?,
-            };
-            for (row, size) in seen.into_iter().zip(sizes) {
-                if worst[row].0.is_none() || size > worst[row].1 {
-                    worst[row] = (Some(*column), size);
-                }
+    /// Tries its expected value and all the typical ones in each cell, with gaps integrated out.
+    fn examine(&self, points: &Points<'_>) -> Result<Vec<Option<Surprise>>> {
+        let mut best = Best::new(points.rows);
+        for suspect @ &Suspect { column, .. } in &self.suspects {
+            let seen = points.rows_where(column, |value| !value.is_nan());
+            let rows = points.take(&seen);
+            let filled = expected(&self.query.model, rows.with(column, vec![f64::NAN; rows.rows]))?;
+            let fills = filled.column(column);
+            let typical = suspect.typical.iter().map(|&value| vec![value; rows.rows]);
+            let trials = typical.chain([fills.to_vec()]).filter(|_| self.suspects.len() > 1);
+            let logs = self.mended(suspect, &rows, trials)?;
+            for ((row, log), &expected) in seen.into_iter().zip(logs).zip(fills) {
+                best.offer(row, log, Surprise { column, expected });
             }
         }
-        Ok(worst.into_iter().map(|(column, _)| column).collect())
+        Ok(best.cells)
     }
 
-    /// The rows with a gap for each far value, given which any other cell would look surprising.
-    fn without_far_values<'p>(&self, points: &Points<'p>) -> Points<'p> {
-        let mut near = points.clone();
-        for (column, marginal) in &self.targets {
-            if let (Some(values), Some(marginal)) = (&mut near.columns[*column], marginal) {
-                let far = values.to_mut().iter_mut().filter(|value| marginal.is_far(**value));
-                far.for_each(|value| *value = f64::NAN);
+    /// Tries one value in each cell, and the typical ones only in the cell that is blamed.
+    fn glance(&self, points: &Points<'_>) -> Result<Vec<Option<Surprise>>> {
+        // Integrating gaps out, again for every value that is tried, is too slow for all rows.
+        let completed = expected(&self.query.model, points.clone())?;
+        let mut best = Best::new(points.rows);
+        for suspect @ &Suspect { column, .. } in &self.suspects {
+            let seen = points.rows_where(column, |value| !value.is_nan());
+            let rows = completed.take(&seen);
+            let rivals = rows.column(column).iter().map(|&own| suspect.rival(own)).collect();
+            for (row, log) in seen.into_iter().zip(self.mended(suspect, &rows, [rivals])?) {
+                best.offer(row, log, Surprise { column, expected: f64::NAN });
             }
         }
-        near
+        for suspect @ &Suspect { column, .. } in &self.suspects {
+            let is_blamed =
+                |&row: &usize| best.cells[row].is_some_and(|cell| cell.column == column);
+            let blamed: Vec<usize> = (0..points.rows).filter(is_blamed).collect();
+            let estimates = self.estimates(suspect, &completed.take(&blamed))?;
+            for (row, expected) in blamed.into_iter().zip(estimates) {
+                best.cells[row] = Some(Surprise { column, expected });
+            }
+        }
+        Ok(best.cells)
     }
 
-    /// The rows with each gap's expected value in it.
-    fn completed<'p>(&self, points: &Points<'p>) -> Result<Points<'p>> {
-        let mut completed = points.clone();
-        for column in points.present() {
-            let gaps = points.rows_where(column, f64::is_nan);
-            let fills = cells::expected(&self.query.model, column, &points.take(&gaps))?;
-            let mut values = points.column(column).to_vec();
-            gaps.into_iter().zip(fills).for_each(|(row, fill)| values[row] = fill);
-            completed.columns[column] = Some(values.into());
+    /// The highest log density that each row reaches with one of the `trials` for the `suspect`.
+    fn mended(
+        &self,
+        suspect: &Suspect,
+        rows: &Points<'_>,
+        trials: impl IntoIterator<Item = Vec<f64>>,
+    ) -> Result<Vec<f64>> {
+        let (column, own) = (suspect.column, rows.column(suspect.column));
+        // A value that the model has no place for is to blame, whatever the other cells could gain.
+        let model = &self.query.model;
+        let (low, high) = model.support(column);
+        let unseen = model.meanings()[column].labels().map(|_| high);
+        let is_alien = |x: f64| x < low || x > high || Some(x) == unseen;
+        let start = |&x: &f64| if is_alien(x) { f64::INFINITY } else { f64::NEG_INFINITY };
+        let mut best: Vec<f64> = own.iter().map(start).collect();
+        for values in trials {
+            let trial = rows.with(column, values);
+            let (logs, values) = (self.density.log_pdf_at(&trial)?, trial.column(column));
+            for row in (0..rows.rows).filter(|&row| values[row] != own[row]) {
+                best[row] = best[row].max(logs[row] + suspect.handicap(own[row], values[row]));
+            }
         }
-        Ok(completed)
+        Ok(best)
+    }
+
+    /// Roughly the `suspect`'s expected value in each row. The row's own value is tried too, since
+    /// a narrow distribution may lie between all the typical ones.
+    fn estimates(&self, suspect: &Suspect, rows: &Points<'_>) -> Result<Vec<f64>> {
+        let own = rows.column(suspect.column).to_vec();
+        let mut tried = vec![Vec::new(); rows.rows];
+        for values in suspect.typical.iter().map(|&value| vec![value; rows.rows]).chain([own]) {
+            let trial = rows.with(suspect.column, values);
+            let logs = self.density.log_pdf_at(&trial)?;
+            let pairs = trial.column(suspect.column).iter().copied().zip(logs);
+            tried.iter_mut().zip(pairs).for_each(|(tried, pair)| tried.push(pair));
+        }
+        Ok(tried.iter_mut().map(|tried| suspect.estimate(tried)).collect())
+    }
+}
+
+/// Each row's cell whose replacement has made it likeliest so far.
+struct Best {
+    cells: Vec<Option<Surprise>>,
+    logs: Vec<f64>,
+}
+
+impl Best {
+    fn new(rows: usize) -> Self {
+        Self { cells: vec![None; rows], logs: vec![f64::NEG_INFINITY; rows] }
+    }
+
+    fn offer(&mut self, row: usize, log: f64, cell: Surprise) {
+        if self.cells[row].is_none() || log > self.logs[row] {
+            (self.cells[row], self.logs[row]) = (Some(cell), log);
+        }
+    }
+}
+
+impl Query {
+    /// The query about `of` under the same conditions, whose rows stay out of this one's tally.
+    fn quietly_about(&self, of: Vec<usize>) -> Self {
+        Self { roles: self.roles.clone(), ..Self::between(&self.model, of, []) }
     }
 }

@@ -218,3 +218,47 @@ fn settings_choose_their_method_and_do_not_mix() {
         assert!(fit(&rows, &options).unwrap_err().is_usage());
     }
 }
+
+#[test]
+fn a_hundred_columns_share_their_factor() {
+    let table = |rows, seed: u64| {
+        let factor = draw(StandardNormal, rows, seed);
+        let column = |j: u64| {
+            let values = factor.iter().zip(draw(StandardNormal, rows, seed + 1 + j));
+            (format!("c{j}"), values.map(|(f, e)| f + 0.5 * e).collect::<Vec<_>>())
+        };
+        Table::new((0..100).map(column)).unwrap()
+    };
+    let options = Options { effort: Some(Effort::Quick), ..Options::default() };
+    let (model, held) = (fit(&table(400, 0), &options).unwrap(), table(200, 1000));
+    // The truth scores -76, and independent columns -153.
+    let score = model.query().score(&held).unwrap();
+    assert!(score > -100.0, "{score}");
+    let holed = map(&held, |name, _, x| if name == "c7" { f64::NAN } else { x });
+    let filled = model.impute(&holed).unwrap();
+    let pairs = filled.column("c7").unwrap().iter().zip(held.column("c7").unwrap());
+    assert!(pairs.map(|(fill, truth)| (fill - truth).powi(2)).sum::<f64>() / 200.0 < 0.45);
+}
+
+#[test]
+fn a_far_condition_still_gives_a_distribution() {
+    let model = default_fit(&ridge(500, 0));
+    for left in [-40.0, 1e6, 1e300] {
+        let query = model.given([("left", left)]).unwrap();
+        let quantiles = query.quantiles(&Table::blank(1), &[0.1, 0.5, 0.9]).unwrap().concat();
+        assert!(quantiles.is_sorted() && quantiles.iter().all(|x| x.is_finite()), "{quantiles:?}");
+        assert!(query.log_pdf(&ridge(5, 1)).unwrap().iter().all(|log| log.is_finite()));
+    }
+}
+
+#[test]
+fn an_infinity_and_a_lone_weight_are_refused_by_name() {
+    let rows = ridge(50, 0);
+    let infinite =
+        map(&rows, |name, row, x| if (name, row) == ("right", 6) { f64::INFINITY } else { x });
+    let refusal = fit(&infinite, &Options::default()).unwrap_err().to_string();
+    assert_eq!(refusal, r#"row 7, column "right": inf is not finite"#);
+    let lone = weighted(&rows, |row| f64::from(row == 3));
+    let refusal = fit(&lone, &by_weight(Options::default())).unwrap_err().to_string();
+    assert!(refusal.contains(r#"weights in column "w""#), "{refusal}");
+}

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use polydens::{Model, Table};
+use polydens::{Column, Model, Query, Table};
 
 #[track_caller]
 pub fn assert_close(found: &[f64], expected: &[f64], tolerance: f64) {
@@ -95,4 +95,26 @@ fn nodes((low, high): (f64, f64), count: usize) -> Vec<(f64, f64)> {
 #[track_caller]
 pub fn assert_mass_is_one(model: &Model) {
     assert_close(&moments(model, &[vec![0; model.columns().len()]]), &[1.0], 1e-5);
+}
+
+pub fn mean_and_sd(values: &[f64]) -> (f64, f64) {
+    let mean = values.iter().sum::<f64>() / values.len() as f64;
+    let squares: f64 = values.iter().map(|x| (x - mean).powi(2)).sum();
+    (mean, (squares / (values.len() - 1) as f64).sqrt())
+}
+
+/// Each of the `values` is drawn as often as its density times `step` says, to 4 standard errors.
+#[track_caller]
+pub fn assert_shares_follow(query: &Query, name: &str, values: &[f64], step: f64) {
+    const DRAWS: usize = 20_000;
+    let rows = query.sample(DRAWS, 0).unwrap();
+    let drawn = rows.get(name).unwrap();
+    let points = Column::new(values, drawn.meaning().clone()).unwrap();
+    let densities = query.pdf(&Table::new([(name, points)]).unwrap()).unwrap();
+    for (value, density) in values.iter().zip(densities) {
+        let count = drawn.values().iter().filter(|&x| x == value).count() as f64;
+        let expected = density * step * DRAWS as f64;
+        let is_near = (count - expected).abs() < 4.0 * expected.sqrt() + 2.0;
+        assert!(is_near, "{value} was drawn {count} times, and not about {expected}");
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use polydens::{Model, Options, Sketch, Table, fit_sketch};
+use polydens::{Column, Model, Options, Sketch, Table, fit_sketch};
 
 use crate::cases::{by_moments, shop_model, shops};
 use crate::checks::{answers, assert_close};
@@ -47,6 +47,23 @@ fn assert_recorded(model: &Model, name: &str) {
     let points = Table::new(points).unwrap();
     assert_close(&model.log_pdf(&points).unwrap(), &numbers(&all[name]["log_pdf"]), 1e-11);
     assert_close(&model.query().cdf(&points).unwrap(), &numbers(&all[name]["cdf"]), 1e-11);
+}
+
+/// The answers were worked from the files and their description alone, with SciPy.
+#[test]
+fn the_sample_mixtures_give_their_recorded_answers() {
+    let text = std::fs::read_to_string(sample("mixture-answers.json")).unwrap();
+    let all: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let column = |name| {
+        let cells: Vec<String> = serde_json::from_value(all["points"][name].clone()).unwrap();
+        (name, Column::labels(cells.into_iter().map(Some)))
+    };
+    let points = Table::new(["room", "day", "hours", "tip", "bill"].map(column)).unwrap();
+    for name in ["mixture", "response"] {
+        let model = Model::load(sample(&format!("{name}.json"))).unwrap();
+        let recorded: Vec<f64> = serde_json::from_value(all[name].clone()).unwrap();
+        assert_close(&model.log_pdf(&points).unwrap(), &recorded, 1e-7);
+    }
 }
 
 #[test]

@@ -4,6 +4,7 @@ use polydens::{Column, Imputer, Options, Table, fit, fit_bootstrap};
 use rand_distr::StandardNormal;
 
 use crate::cases::{by_moments, draw, map, take};
+use crate::checks::mean_and_sd;
 use crate::kinds::{animals, quick};
 
 /// Four columns that share one factor, and have a correlation of 0.8.
@@ -14,12 +15,6 @@ fn related(rows: usize, seed: u64) -> Table<'static> {
         (format!("x{j}"), factor.iter().zip(noise).map(|(f, e)| f + 0.5 * e).collect::<Vec<_>>())
     };
     Table::new((0..4).map(column)).unwrap()
-}
-
-fn mean_and_sd(values: &[f64]) -> (f64, f64) {
-    let mean = values.iter().sum::<f64>() / values.len() as f64;
-    let squares: f64 = values.iter().map(|x| (x - mean).powi(2)).sum();
-    (mean, (squares / (values.len() - 1) as f64).sqrt())
 }
 
 #[test]
@@ -118,4 +113,38 @@ fn a_far_value_is_blamed_and_not_the_cell_that_it_makes_surprising() {
     let rows = Table::new([("x0", vec![30.0, 0.5, -9.0]), ("x1", vec![0.5, -30.0, 0.0])]).unwrap();
     let blamed = model.unusual(&rows, 0).unwrap().into_iter().map(|row| row.cell.unwrap().column);
     assert_eq!(blamed.collect::<Vec<_>>(), [0, 1, 0]);
+}
+
+#[test]
+fn labels_heaps_and_impossible_values_are_blamed_in_any_unit() {
+    let base = animals(1000, 0);
+    let [breed, size] = ["breed", "size"].map(|name| base.get(name).unwrap().clone());
+    for unit in [1e-6, 1e6] {
+        let fee = |(row, size): (usize, &f64)| if row % 2 == 0 { 0.0 } else { unit * size };
+        let noisy = size.values().iter().zip(draw(StandardNormal, 1000, 9)).map(|(x, e)| x + e);
+        let fees: Vec<f64> = noisy.collect::<Vec<_>>().iter().enumerate().map(fee).collect();
+        let rows = [("breed", breed.clone()), ("size", size.clone()), ("fee", fees.into())];
+        let model = fit(&Table::new(rows).unwrap(), &quick()).unwrap();
+        let odd = Table::new([
+            ("breed", Column::from(vec!["large", "giant", "small", "small", "small"])),
+            ("size", vec![10.0, 10.0, 10.0, 2.0, f64::INFINITY].into()),
+            ("fee", [10.0, 10.0, 60.0, 10.0, 0.0].map(|fee| fee * unit).to_vec().into()),
+        ]);
+        let answers = model.unusual(&odd.unwrap(), 0).unwrap();
+        let cells: Vec<_> = answers.iter().map(|answer| answer.cell.unwrap()).collect();
+        assert_eq!(cells.iter().map(|cell| cell.column).collect::<Vec<_>>(), [0, 0, 2, 1, 1]);
+        assert!(answers.iter().all(|answer| answer.p < 0.01), "{answers:?}");
+        assert_eq!(model.meanings()[0].show(cells[0].expected).to_string(), "small");
+    }
+}
+
+#[test]
+fn a_series_fills_gaps_and_blames_cells_too() {
+    let options = Options { columns: Some(vec!["x0".into(), "x1".into()]), ..by_moments() };
+    let model = fit(&related(2000, 0), &options).unwrap();
+    let rows = Table::new([("x0", vec![1.0, 0.0]), ("x1", vec![f64::NAN, 9.0])]).unwrap();
+    let fill = model.impute(&rows).unwrap().column("x1").unwrap()[0];
+    let cell = model.unusual(&rows, 0).unwrap()[1].cell.unwrap();
+    assert!((fill - 0.8).abs() < 0.15, "{fill}");
+    assert!(cell.column == 1 && cell.expected.abs() < 0.15, "{cell:?}");
 }

@@ -200,6 +200,8 @@ fn the_moment_estimator_says_which_columns_it_left_out() {
         assert_eq!(model.meanings(), [Meaning::Number, Meaning::Number, Meaning::Date]);
         assert_eq!(model.info().report.set_aside[0].reason, Reason::Labels);
     }
+    let summary = fit(&rows, &by_moments()).unwrap().info().to_string();
+    assert!(summary.contains("the whole numbers in \"legs\" as continuous"), "{summary}");
 }
 
 #[test]

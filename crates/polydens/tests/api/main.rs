@@ -3,6 +3,7 @@
 mod auto;
 mod awkward;
 mod cases;
+mod cells;
 mod checks;
 mod damage;
 mod files;
@@ -11,6 +12,8 @@ mod gaps;
 mod invariance;
 mod kinds;
 mod known;
+mod labels;
+mod missing;
 mod queries;
 mod refusals;
 mod sampler;

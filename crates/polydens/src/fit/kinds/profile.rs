@@ -52,6 +52,15 @@ impl<'a> Profile<'a> {
         self.rejected.is_some() || self.meaning.as_ref().is_some_and(fixed)
     }
 
+    /// Whether whole numbers will be modelled as continuous, although no option says so.
+    pub fn loses_wholeness(&self) -> bool {
+        let is_whole = self.whole && self.meaning == Some(Meaning::Number);
+        is_whole
+            && self.method == Method::Moments
+            && self.stated.is_none()
+            && self.rejected.is_none()
+    }
+
     /// Takes in a batch, which `passed` rows came before. A column that is `alone` names no rows.
     pub fn add(
         &mut self,

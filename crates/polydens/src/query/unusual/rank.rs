@@ -144,9 +144,7 @@ impl<'q> Ranking<'q> {
 
     /// The sorted log densities of the `observed` columns.
     fn score(&self, draws: &Points<'_>, observed: &[usize]) -> Result<Arc<[f64]>> {
-        let Query { model, roles, .. } = self.query;
-        let query = Query { roles: roles.clone(), ..Query::between(model, observed.to_vec(), []) };
-        let mut scores = query.log_pdf_at(draws)?;
+        let mut scores = self.query.quietly_about(observed.to_vec()).log_pdf_at(draws)?;
         scores.sort_unstable_by(f64::total_cmp);
         Ok(scores.into())
     }
