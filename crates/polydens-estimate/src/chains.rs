@@ -37,6 +37,7 @@ use rayon::prelude::*;
 
 pub use self::effort::Effort;
 use self::frame::Frame;
+use self::gaps::Completion;
 pub use self::measure::Measure;
 use self::member::Recipe;
 use self::sample::Sample;
@@ -81,7 +82,7 @@ impl MixtureFit<'_> {
         survey.check()?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
         let mut sample = Sample::new(survey, self, &mut rng)?;
-        gaps::fill_gaps(&mut sample, &mut rng)?;
+        let completion = Completion::new(&mut sample, &mut rng)?;
         let budget = self.effort.budget(&sample);
 
         // The members are few and fitted to more rows, so together they count as half of the steps.
@@ -96,7 +97,8 @@ impl MixtureFit<'_> {
         let frames = frames.collect::<Result<Vec<_>, _>>()?;
         let fit = |(k, recipe): (usize, &Recipe)| {
             let frame = warpings.partition_point(|&warping| warping < recipe.frame);
-            let member = recipe.fit(&frames[frame], &sample.weights, budget.refits)?;
+            let rows = completion.redraw(&sample, &frames[frame], recipe.seed)?;
+            let member = recipe.fit(&rows, &sample.weights, budget.refits)?;
             advance((k + 1) * half / recipes.len() - k * half / recipes.len());
             Ok(Member { frame, ..member })
         };

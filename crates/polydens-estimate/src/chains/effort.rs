@@ -58,7 +58,7 @@ impl Effort {
         };
         let bare = |columns: usize| 140.0 + 36.0 * columns as f64;
         let widening = bare(sample.varying.iter().map(width).sum()) / bare(columns);
-        let averaging = (widening.powi(2) + (2500.0 / rows as f64).powi(2)).min(6.0 / passes);
+        let averaging = (widening.powi(2) + (2500.0 / rows as f64).powi(2)).min(12.0 / passes);
         let allowance = bare(columns) * passes * averaging;
         let parts = |cost: f64| (0.55 * cost) as usize / columns.max(4);
         match self {
@@ -76,8 +76,8 @@ impl Effort {
                 pilots: if folds > 2 { 18 } else { 12 },
                 pilot_rows: (300_000 * rows / work).max(3000).max(rows / 6),
                 folds,
-                members: (1_500_000 / work).clamp(3, 10),
-                refits: (50 / columns.pow(2).max(1)).min(2),
+                members: (1_500_000 / work).clamp(3, 20),
+                refits: (50 / columns.pow(2).max(1)).clamp(usize::from(widening > 1.0), 2),
                 parts: parts(0.45 * allowance / averaging.sqrt()),
                 allowance,
                 // Other conditional estimators come close, so there accuracy may buy some time.
@@ -87,7 +87,7 @@ impl Effort {
                 pilots: 18,
                 pilot_rows: 20_000,
                 folds,
-                members: 16,
+                members: 24,
                 refits: 2,
                 parts: 512 / columns.max(4),
                 allowance: 50.0 * allowance,

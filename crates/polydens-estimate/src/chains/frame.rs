@@ -10,6 +10,7 @@ use super::warps::Warping;
 use crate::{Error, Support};
 
 /// A warp for each column of a sample, and the rows after it.
+#[derive(Clone)]
 pub(super) struct Frame {
     pub domains: Vec<Domain>,
     pub warps: Vec<Spline>,
@@ -37,6 +38,13 @@ impl Frame {
         let fitted = (0..sample.columns.len()).into_par_iter().map(fit);
         let (columns, (warps, ends)) = fitted.collect::<Result<_, Error>>()?;
         Ok(Self { domains: sample.domains(), warps, columns, ends })
+    }
+
+    /// Takes the present values of a `column` from the `sample`, under the same warp.
+    pub fn reread(&mut self, column: usize, sample: &Sample) {
+        let (recorded, places) = (&sample.columns[column], &sample.places[column]);
+        self.columns[column] =
+            Observed::new(&self.domains[column], &self.warps[column], recorded, places);
     }
 
     /// What standardises `column` on the rows of a `part`.

@@ -3,15 +3,16 @@
 //! Each column's gaps are drawn in turn from its link to all the others, as in multiple imputation
 //! by chained equations. Values that are missing at random then leave no bias.
 
+use std::borrow::Cow;
+
 use polydens_basis::Block;
 use polydens_dist::mixture::{LabelLink, Step};
-use rand::RngExt;
 use rand::distr::Open01;
 use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 use super::chain::{Placing, fit_step};
 use super::frame::Frame;
-use super::observed::Observed;
 use super::parents::Parents;
 use super::parts::Part;
 use super::sample::Sample;
@@ -23,6 +24,13 @@ const SWEEPS: usize = 8;
 /// The most rows that a link is fitted to, or as many as it has gaps to fill.
 const FITTED_ROWS: usize = 4000;
 
+/// A sample's gaps, ready to be drawn again.
+pub(super) struct Completion {
+    all: Vec<Gaps>,
+    /// The frame that they are drawn in, unless there are none.
+    frame: Option<Frame>,
+}
+
 /// One column's rows with a value, and those without.
 struct Gaps {
     column: usize,
@@ -30,46 +38,62 @@ struct Gaps {
     rows: Vec<usize>,
 }
 
-pub(super) fn fill_gaps(sample: &mut Sample, rng: &mut ChaCha8Rng) -> Result<(), Error> {
-    let (mut all, mut gaps_by_row) = (Vec::new(), vec![0; sample.len()]);
-    for (column, values) in sample.columns.iter_mut().enumerate() {
-        let (rows, mut seen): (Vec<usize>, Vec<usize>) =
-            (0..values.len()).partition(|&row| values[row].is_nan());
-        rows.iter().for_each(|&row| values[row] = values[seen[rng.random_range(0..seen.len())]]);
-        if !rows.is_empty() && sample.varying.contains(&column) {
-            rows.iter().for_each(|&row| gaps_by_row[row] += 1);
-            seen.truncate(FITTED_ROWS.max(rows.len()));
-            all.push(Gaps { column, seen: Part::of(seen, &sample.weights), rows });
+impl Completion {
+    /// Fills the gaps of `sample`.
+    pub fn new(sample: &mut Sample, rng: &mut ChaCha8Rng) -> Result<Self, Error> {
+        let (mut all, mut gaps_by_row) = (Vec::new(), vec![0; sample.len()]);
+        for (column, values) in sample.columns.iter_mut().enumerate() {
+            let (rows, mut seen): (Vec<usize>, Vec<usize>) =
+                (0..values.len()).partition(|&row| values[row].is_nan());
+            rows.iter()
+                .for_each(|&row| values[row] = values[seen[rng.random_range(0..seen.len())]]);
+            if !rows.is_empty() && sample.varying.contains(&column) {
+                rows.iter().for_each(|&row| gaps_by_row[row] += 1);
+                seen.truncate(FITTED_ROWS.max(rows.len()));
+                all.push(Gaps { column, seen: Part::of(seen, &sample.weights), rows });
+            }
         }
+        if all.is_empty() {
+            return Ok(Self { all, frame: None });
+        }
+        let share =
+            gaps_by_row.iter().filter(|&&gaps| gaps > 0).count() as f64 / sample.len() as f64;
+        let sweeps = if all.len() == 1 { 1 } else { (2 + (10.0 * share) as usize).min(SWEEPS) };
+        let mut frame = Frame::new(sample, Warping::Bent)?;
+        for gaps in all.iter().cycle().take(sweeps * all.len()) {
+            gaps.draw(&mut frame, sample, rng)?;
+        }
+        Ok(Self { all, frame: Some(frame) })
     }
-    if all.is_empty() {
-        return Ok(());
+
+    /// A `frame` of `sample` with the gaps drawn once more.
+    ///
+    /// When each member has its own draws, their chance averages out.
+    pub fn redraw<'f>(
+        &self,
+        sample: &Sample,
+        frame: &'f Frame,
+        seed: u64,
+    ) -> Result<Cow<'f, Frame>, Error> {
+        let Some(mut own) = self.frame.clone() else { return Ok(Cow::Borrowed(frame)) };
+        let (mut sample, mut frame) = (sample.clone(), frame.clone());
+        let mut rng = ChaCha8Rng::seed_from_u64(!seed);
+        for gaps in &self.all {
+            gaps.draw(&mut own, &mut sample, &mut rng)?;
+            frame.reread(gaps.column, &sample);
+        }
+        Ok(Cow::Owned(frame))
     }
-    let share = gaps_by_row.iter().filter(|&&gaps| gaps > 0).count() as f64 / sample.len() as f64;
-    let sweeps = if all.len() == 1 { 1 } else { (2 + (10.0 * share) as usize).min(SWEEPS) };
-    let mut frame = Frame::new(sample, Warping::Bent)?;
-    for gaps in all.iter().cycle().take(sweeps * all.len()) {
-        let column = gaps.column;
-        gaps.draw(&frame, &sample.varying, &mut sample.columns[column], rng)?;
-        frame.columns[column] = Observed::new(
-            &frame.domains[column],
-            &frame.warps[column],
-            &sample.columns[column],
-            &sample.places[column],
-        );
-    }
-    Ok(())
 }
 
 impl Gaps {
     fn draw(
         &self,
-        frame: &Frame,
-        varying: &[usize],
-        recorded: &mut [f64],
+        frame: &mut Frame,
+        sample: &mut Sample,
         rng: &mut ChaCha8Rng,
     ) -> Result<(), Error> {
-        let others = varying.iter().filter(|&&other| other != self.column);
+        let others = sample.varying.iter().filter(|&&other| other != self.column);
         let scalings: Vec<_> =
             others.map(|&other| (other, frame.scaling(other, &self.seen))).collect();
         let parents = |rows: &[usize]| {
@@ -88,12 +112,13 @@ impl Gaps {
                 Step::Label(_) => LabelLink::invert(&placing.probabilities, &mut drawn),
             }
             for (&row, value) in rows.iter().zip(drawn) {
-                recorded[row] = match &step {
+                sample.columns[self.column][row] = match &step {
                     Step::Number(_, scaling) => domain.snap(warp.invert(scaling.invert(value))),
                     Step::Label(_) => value,
                 };
             }
         }
+        frame.reread(self.column, sample);
         Ok(())
     }
 }

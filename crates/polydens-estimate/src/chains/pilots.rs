@@ -35,7 +35,7 @@ pub(super) fn choose_recipes(
         let frames = frames.collect::<Result<Vec<_>, _>>()?;
         let weights = &rest.weights[..budget.pilot_rows.min(rest.len())];
         let try_out = |recipe: &Recipe| {
-            let parts = (recipe.parts as f64 * thinning.sqrt()).ceil() as usize;
+            let parts = (recipe.parts as f64 * thinning.powf(0.75)).ceil() as usize;
             let (pilot, frame) = (Recipe { parts, ..recipe.clone() }, &frames[recipe.frame]);
             let member = pilot.fit(frame, weights, 0)?;
             let cost = final_cost(&member, recipe.parts as f64 / parts as f64, thinning.recip());
@@ -61,6 +61,10 @@ pub(super) fn choose_recipes(
             }));
         }
     }
+    // A member of many parts gains most from the rows that its pilot did not have.
+    for recipe in &mut chosen {
+        recipe.weight *= (recipe.parts as f64).powf(0.5 * (1.0 - thinning));
+    }
     Ok(chosen)
 }
 
@@ -71,7 +75,7 @@ fn span_shapes(
     rng: &mut ChaCha8Rng,
 ) -> Result<Vec<Recipe>, Error> {
     let columns = sample.varying.len();
-    let most = (sample.size() as usize / (3 * columns + 6)).min(budget.parts).max(1);
+    let most = (sample.size() as usize / (columns + 2)).min(budget.parts).max(1);
     let good = if sample.response.is_none() { good_order(sample)? } else { None };
     let recipe = |k: usize| {
         let order = good.clone().unwrap_or_else(|| {

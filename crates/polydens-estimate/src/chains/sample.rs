@@ -12,6 +12,7 @@ use super::layout::Layout;
 use crate::{Error, Survey};
 
 /// Rows in memory and in random order, whose weights sum to their effective number.
+#[derive(Clone)]
 pub(super) struct Sample {
     /// The values as they were recorded, with NaN for a gap until it is filled.
     pub columns: Vec<Vec<f64>>,

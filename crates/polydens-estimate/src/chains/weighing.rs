@@ -5,6 +5,8 @@ use super::effort::Budget;
 /// What one member loses, beside the average of many like it, to the chance of its own fit. Held-out
 /// rows cannot show this, since a pilot that is picked twice was fitted only once.
 const LONE_MEMBER_LOSS: f64 = 0.2;
+/// That loss grows as the rows fall short of this.
+const FEW_ROWS: f64 = 1000.0;
 /// A larger model must win by more than chance would let it: this much, over the root of the rows,
 /// for each factor of e in size.
 const DOUBT: f64 = 0.1;
@@ -40,7 +42,7 @@ impl Trials {
         let merit = |picks: &[usize]| {
             let doublings = (cost(picks) / budget.allowance).max(1.0).log2();
             self.mean_log_density(picks)
-                - LONE_MEMBER_LOSS / picks.len() as f64
+                - LONE_MEMBER_LOSS * (FEW_ROWS / rows).max(1.0) / picks.len() as f64
                 - budget.doubling_price * doublings
                 - DOUBT * cost(picks).ln_1p() / rows.sqrt()
         };
