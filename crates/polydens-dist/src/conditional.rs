@@ -5,6 +5,7 @@ use polydens_basis::{Block, Split, lanes};
 use crate::curves::{CurveSpace, Curves};
 use crate::factor::Contraction;
 use crate::fibres::fibres;
+use crate::inversion::Precision;
 use crate::workspace::{Rows, blocks};
 use crate::{Error, Form, Series, Workspace, checks};
 
@@ -75,7 +76,7 @@ impl Conditional {
             let space = self.prepare(rows, curves);
             for (k, &p) in probabilities.iter().enumerate() {
                 values.fill(span.len(), 1, p);
-                space.invert(curves, values.column_mut(0));
+                space.invert(curves, values.column_mut(0), Precision::Full);
                 for (row, &u) in span.clone().zip(values.column(0)) {
                     out[row * width + k] = space.axis.restore(u);
                 }

@@ -6,12 +6,30 @@ use crate::curves::{CurveSpace, Curves};
 
 /// Enough for bisection alone to reach the smallest quantiles of a gamma.
 const MOST_STEPS: usize = 200;
-/// Newton's step squares a miss of this relative size into rounding error.
-const CLOSE: f64 = 1e-9;
+
+/// How nearly a CDF must reach its mass.
+#[derive(Clone, Copy)]
+pub(crate) enum Precision {
+    /// To rounding error.
+    Full,
+    /// To about 1e-8 of the nearer tail's mass, which no number of draws could show.
+    Draw,
+}
+
+impl Precision {
+    /// The relative miss that one more Newton step squares into this precision.
+    fn last_miss(self) -> f64 {
+        match self {
+            Self::Full => 1e-9,
+            Self::Draw => 1e-4,
+        }
+    }
+}
 
 /// For each row, a mass to reach, an interval where the CDF reaches it, and the best guess so far.
 pub(crate) struct Brackets {
     rows: usize,
+    precision: Precision,
     target: [f64; Block::ROWS],
     low: [f64; Block::ROWS],
     high: [f64; Block::ROWS],
@@ -19,9 +37,9 @@ pub(crate) struct Brackets {
 }
 
 impl Brackets {
-    pub fn new(rows: usize) -> Self {
+    pub fn new(rows: usize, precision: Precision) -> Self {
         let zeros = [0.0; Block::ROWS];
-        Self { rows, target: zeros, low: zeros, high: zeros, guess: zeros }
+        Self { rows, precision, target: zeros, low: zeros, high: zeros, guess: zeros }
     }
 
     /// Brackets `target` for `row` between two pairs of a point and its CDF.
@@ -54,8 +72,8 @@ impl Brackets {
         out: &mut [f64],
         mut evaluate: impl FnMut(&[f64], &mut [f64], &mut [f64]),
     ) {
-        let Self { rows, target, low, high, guess } = self;
-        let rows = (*rows).min(Block::ROWS);
+        let Self { rows, precision, target, low, high, guess } = self;
+        let (rows, last_miss) = ((*rows).min(Block::ROWS), precision.last_miss());
         let [mut mass, mut slope] = [[0.0; Block::ROWS]; 2];
         // A row that is done has a last step of 0, and stays as it is while the others go on.
         let mut last_step = [f64::INFINITY; Block::ROWS];
@@ -70,7 +88,8 @@ impl Brackets {
                         high[i] = if miss < 0.0 { high[i] } else { u };
                         let newton = u - miss / slope[i];
                         let inside = (newton >= low[i]) & (newton <= high[i]);
-                        let close = miss.abs() <= CLOSE * p.min(1.0 - p) + 2.0 * f64::EPSILON * p;
+                        let close =
+                            miss.abs() <= last_miss * p.min(1.0 - p) + 2.0 * f64::EPSILON * p;
                         let quick = 2.0 * (newton - u).abs() <= last_step[i];
                         let fallback = if close { u } else { 0.5 * (low[i] + high[i]) };
                         let next = if inside & (quick | close) { newton } else { fallback };
@@ -90,7 +109,7 @@ impl Brackets {
 
 impl CurveSpace {
     /// Replaces each curve's probability by the `u` where its CDF first reaches it.
-    pub fn invert(&self, curves: &mut Curves, values: &mut [f64]) {
+    pub fn invert(&self, curves: &mut Curves, values: &mut [f64], precision: Precision) {
         let flows = &mut curves.spare;
         flows.set_product(&curves.primitive, self.node_flows.as_ref());
         let count = self.nodes.len();
@@ -101,7 +120,7 @@ impl CurveSpace {
             });
         }
         let (start, end) = self.axis.reference().extent();
-        let mut brackets = Brackets::new(values.len());
+        let mut brackets = Brackets::new(values.len(), precision);
         for (row, &p) in values.iter().enumerate() {
             let knot =
                 |node: usize| (self.nodes[node], self.node_masses[node] + flows.column(node)[row]);

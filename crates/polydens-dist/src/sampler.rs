@@ -6,7 +6,7 @@ use rand::{Rng, RngExt};
 
 use crate::curve::Curve;
 use crate::curves::{CurveSpace, Curves};
-use crate::inversion::Brackets;
+use crate::inversion::{Brackets, Precision};
 use crate::workspace::blocks;
 use crate::{Conditional, Error, Form, Series, Workspace, checks};
 
@@ -58,7 +58,7 @@ impl Sampler {
                 let drawn = rows.standard.column_mut(step.column);
                 drawn.fill_with(&mut uniform);
                 match self.series.form() {
-                    Form::Squared { .. } => space.invert(curves, drawn),
+                    Form::Squared { .. } => space.invert(curves, drawn, Precision::Draw),
                     Form::Signed => invert_positive_part(space, curves, curve, drawn),
                 }
                 let out = &mut columns[step.column].as_mut()[span.clone()];
@@ -80,7 +80,7 @@ fn invert_positive_part(
 ) {
     Curve::write_grid(space, &mut curve.grid);
     let (start, end) = space.axis.reference().extent();
-    let mut brackets = Brackets::new(values.len());
+    let mut brackets = Brackets::new(values.len(), Precision::Draw);
     for (row, &p) in values.iter().enumerate() {
         curve.load(space, curves, row);
         let mut wanted = p * curve.find_pieces(space, 0.0, |_| 1.0);

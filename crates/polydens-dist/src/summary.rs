@@ -4,6 +4,7 @@ use polydens_basis::{Axis, Block, lanes};
 
 use crate::curve::{Curve, root};
 use crate::curves::CurveSpace;
+use crate::inversion::Precision;
 use crate::workspace::blocks;
 use crate::{Conditional, Error, Workspace};
 
@@ -58,7 +59,7 @@ impl Conditional {
             values.reshape(span.len(), 3);
             for (k, p) in [0.5 - mass / 2.0, 0.5, 0.5 + mass / 2.0].into_iter().enumerate() {
                 values.column_mut(k).fill(p);
-                space.invert(curves, values.column_mut(k));
+                space.invert(curves, values.column_mut(k), Precision::Full);
             }
             Curve::write_grid(space, &mut curve.grid);
             for (row, summary) in out[span].iter_mut().enumerate() {

@@ -5,8 +5,12 @@ use rand::rngs::ChaCha8Rng;
 
 use super::plans::Question;
 use super::points::Points;
+use super::tasks::TASK_ROWS;
 use super::{Query, Role};
 use crate::{BATCH_ROWS, Column, Error, Result, Table};
+
+/// Draws that read no row are cheap, and it takes this many to give each chain whole blocks.
+const FREE_TASK_ROWS: usize = 1 << 14;
 
 /// New rows, as tables of at most [`BATCH_ROWS`].
 #[derive(Debug)]
@@ -78,28 +82,31 @@ impl Query {
         stream: u64,
     ) -> Result<Vec<Vec<f64>>> {
         let (distribution, width) = (self.model.distribution(), shown.len());
-        let by_row = self.run(points, width, |group, out: &mut [f64], workspace| {
-            let given = group.question.given.clone();
-            let of = shown.iter().copied().filter(|j| !given.contains(j)).collect();
-            let question = Question { of, given };
-            let samplers = &self.model.plans().samplers;
-            let sampler = samplers.get(&question, |of, given| distribution.sampler(of, given))?;
-            let mut columns: Vec<Vec<f64>> =
-                group.points.iter().map(|values| values.to_vec()).collect();
-            question.of.iter().for_each(|&j| columns[j].resize(out.len() / width, 0.0));
+        let task_rows = if points.present().next().is_none() { FREE_TASK_ROWS } else { TASK_ROWS };
+        let by_row =
+            self.run_in_tasks(points, width, task_rows, |group, out: &mut [f64], workspace| {
+                let given = group.question.given.clone();
+                let of = shown.iter().copied().filter(|j| !given.contains(j)).collect();
+                let question = Question { of, given };
+                let samplers = &self.model.plans().samplers;
+                let sampler =
+                    samplers.get(&question, |of, given| distribution.sampler(of, given))?;
+                let mut columns: Vec<Vec<f64>> =
+                    group.points.iter().map(|values| values.to_vec()).collect();
+                question.of.iter().for_each(|&j| columns[j].resize(out.len() / width, 0.0));
 
-            let mut rng = ChaCha8Rng::seed_from_u64(seed);
-            rng.set_stream(stream.wrapping_add(group.first_row as u64));
-            sampler.fill(&mut rng, &mut columns, workspace)?;
-            for &j in &question.of {
-                let meaning = &self.model.meanings()[j];
-                columns[j].iter_mut().for_each(|value| *value = meaning.snap(*value));
-            }
-            for (row, cells) in out.chunks_mut(width).enumerate() {
-                cells.iter_mut().zip(shown).for_each(|(cell, &j)| *cell = columns[j][row]);
-            }
-            Ok(())
-        })?;
+                let mut rng = ChaCha8Rng::seed_from_u64(seed);
+                rng.set_stream(stream.wrapping_add(group.first_row as u64));
+                sampler.fill(&mut rng, &mut columns, workspace)?;
+                for &j in &question.of {
+                    let meaning = &self.model.meanings()[j];
+                    columns[j].iter_mut().for_each(|value| *value = meaning.snap(*value));
+                }
+                for (row, cells) in out.chunks_mut(width).enumerate() {
+                    cells.iter_mut().zip(shown).for_each(|(cell, &j)| *cell = columns[j][row]);
+                }
+                Ok(())
+            })?;
         Ok((0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect())
     }
 

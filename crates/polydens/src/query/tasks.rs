@@ -39,16 +39,27 @@ impl Query {
         width: usize,
         work: impl Fn(Group<'_>, &mut [T], &mut Workspace) -> Result<()> + Sync,
     ) -> Result<Vec<T>> {
+        self.run_in_tasks(points, width, TASK_ROWS, work)
+    }
+
+    /// As [`run`](Self::run), in tasks of `task_rows`.
+    pub(super) fn run_in_tasks<T: Clone + Default + Send>(
+        &self,
+        points: &Points<'_>,
+        width: usize,
+        task_rows: usize,
+        work: impl Fn(Group<'_>, &mut [T], &mut Workspace) -> Result<()> + Sync,
+    ) -> Result<Vec<T>> {
         let (columns, rows) = (points.slices(), points.rows);
         let question =
             Question { of: self.targets(), given: self.with_role(|role| role != Role::Free) };
         let repeat = |role: &Role| match *role {
-            Role::Fixed(value) => vec![value; rows.min(TASK_ROWS)],
+            Role::Fixed(value) => vec![value; rows.min(task_rows)],
             _ => Vec::new(),
         };
         let constants: Vec<Vec<f64>> = self.roles.iter().map(repeat).collect();
         let task = |(index, out): (usize, &mut [T])| {
-            let (first_row, len) = (index * TASK_ROWS, out.len() / width);
+            let (first_row, len) = (index * task_rows, out.len() / width);
             let slice = |j: usize| match columns[j] {
                 Some(column) => &column[first_row..][..len],
                 None => &constants[j][..len.min(constants[j].len())],
@@ -64,7 +75,7 @@ impl Query {
             })
         };
         let mut out = vec![T::default(); rows * width];
-        for_each_chunk(&mut out, TASK_ROWS * width.max(1), task).map(|()| out)
+        for_each_chunk(&mut out, task_rows * width.max(1), task).map(|()| out)
     }
 
     /// Counts the rows with gaps, and those with values out of bounds.

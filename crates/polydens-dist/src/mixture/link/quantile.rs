@@ -8,6 +8,7 @@ use super::series::floored;
 use super::{Link, Placed};
 use crate::Form;
 use crate::curves::CurveSpace;
+use crate::inversion::Precision;
 
 impl Link {
     /// Writes each row's mass at or below its value. At most [`Block::ROWS`] rows are placed.
@@ -23,8 +24,12 @@ impl Link {
 
     /// Replaces each row's probability by its quantile. At most [`Block::ROWS`] rows are placed.
     pub fn invert(&self, placed: &mut Placed, values: &mut [f64]) {
+        self.invert_to(Precision::Full, placed, values);
+    }
+
+    pub(crate) fn invert_to(&self, precision: Precision, placed: &mut Placed, values: &mut [f64]) {
         match placed.prepare_curves() {
-            Some(space) => space.invert(&mut placed.curves, values),
+            Some(space) => space.invert(&mut placed.curves, values, precision),
             None => lanes::map(values, |p| 2.0 * p - 1.0),
         }
         self.leave_unit(placed, values);

@@ -5,7 +5,7 @@ use std::ops::Range;
 use polydens_basis::{Block, lanes};
 
 use super::evidence::{Evidence, Rows, log_sum};
-use crate::inversion::Brackets;
+use crate::inversion::{Brackets, Precision};
 use crate::mixture::integral::share;
 use crate::mixture::rounding::Rounding;
 use crate::mixture::{Link, Placed, Scaling, Spline};
@@ -142,7 +142,7 @@ impl Blend {
                 }
             }
         }
-        let mut brackets = Brackets::new(out.len());
+        let mut brackets = Brackets::new(out.len(), Precision::Full);
         (0..out.len())
             .for_each(|row| brackets.set_guess(row, p, (lows[row], highs[row]), guesses[row]));
         brackets.solve_with(out, |values, masses, densities| {

@@ -9,6 +9,7 @@ use rand::{Rng, RngExt};
 use super::Scratch;
 use super::evidence::{Evidence, Rows};
 use super::support::Support;
+use crate::inversion::Precision;
 use crate::mixture::integral::{Role, Route, Walker};
 use crate::mixture::rounding::Rounding;
 use crate::mixture::{Domain, LabelLink, Mixture, Step};
@@ -217,7 +218,7 @@ impl Sampler {
             match (source, step) {
                 (Source::Given | Source::Assumed(_), _) => {}
                 (Source::Free(_), Step::Number(link, _)) => {
-                    link.invert(&mut walker.placed, &mut walker.values);
+                    link.invert_to(Precision::Draw, &mut walker.placed, &mut walker.values);
                 }
                 (Source::Free(_), Step::Label(_)) => {
                     LabelLink::invert(&walker.probabilities, &mut walker.values);
