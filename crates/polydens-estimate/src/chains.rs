@@ -97,8 +97,12 @@ impl MixtureFit<'_> {
         let frames = frames.collect::<Result<Vec<_>, _>>()?;
         let fit = |(k, recipe): (usize, &Recipe)| {
             let frame = warpings.partition_point(|&warping| warping < recipe.frame);
-            let rows = completion.redraw(&sample, &frames[frame], recipe.seed)?;
-            let member = recipe.fit(&rows, &sample.weights, budget.refits)?;
+            // What was not recorded is drawn afresh for each member, so its chance averages out.
+            let (mut rows, mut rng) = (sample.clone(), ChaCha8Rng::seed_from_u64(!recipe.seed));
+            rows.scatter(&mut rng);
+            completion.redraw(&mut rows, &mut rng)?;
+            let member =
+                recipe.fit(&frames[frame].with_rows(&rows), &rows.weights, budget.refits)?;
             advance((k + 1) * half / recipes.len() - k * half / recipes.len());
             Ok(Member { frame, ..member })
         };

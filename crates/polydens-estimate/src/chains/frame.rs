@@ -40,11 +40,20 @@ impl Frame {
         Ok(Self { domains: sample.domains(), warps, columns, ends })
     }
 
-    /// Takes the present values of a `column` from the `sample`, under the same warp.
-    pub fn reread(&mut self, column: usize, sample: &Sample) {
+    /// The same warps, on another `sample` of the same columns.
+    pub fn with_rows(&self, sample: &Sample) -> Self {
+        Self {
+            domains: self.domains.clone(),
+            warps: self.warps.clone(),
+            columns: (0..self.columns.len()).map(|column| self.read(column, sample)).collect(),
+            ends: self.ends.clone(),
+        }
+    }
+
+    /// A `column` of a `sample`, under this frame's warp.
+    pub fn read(&self, column: usize, sample: &Sample) -> Observed {
         let (recorded, places) = (&sample.columns[column], &sample.places[column]);
-        self.columns[column] =
-            Observed::new(&self.domains[column], &self.warps[column], recorded, places);
+        Observed::new(&self.domains[column], &self.warps[column], recorded, places)
     }
 
     /// What standardises `column` on the rows of a `part`.

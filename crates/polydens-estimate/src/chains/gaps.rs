@@ -3,13 +3,11 @@
 //! Each column's gaps are drawn in turn from its link to all the others, as in multiple imputation
 //! by chained equations. Values that are missing at random then leave no bias.
 
-use std::borrow::Cow;
-
 use polydens_basis::Block;
 use polydens_dist::mixture::{LabelLink, Step};
+use rand::RngExt;
 use rand::distr::Open01;
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 
 use super::chain::{Placing, fit_step};
 use super::frame::Frame;
@@ -66,23 +64,10 @@ impl Completion {
         Ok(Self { all, frame: Some(frame) })
     }
 
-    /// A `frame` of `sample` with the gaps drawn once more.
-    ///
-    /// When each member has its own draws, their chance averages out.
-    pub fn redraw<'f>(
-        &self,
-        sample: &Sample,
-        frame: &'f Frame,
-        seed: u64,
-    ) -> Result<Cow<'f, Frame>, Error> {
-        let Some(mut own) = self.frame.clone() else { return Ok(Cow::Borrowed(frame)) };
-        let (mut sample, mut frame) = (sample.clone(), frame.clone());
-        let mut rng = ChaCha8Rng::seed_from_u64(!seed);
-        for gaps in &self.all {
-            gaps.draw(&mut own, &mut sample, &mut rng)?;
-            frame.reread(gaps.column, &sample);
-        }
-        Ok(Cow::Owned(frame))
+    /// Draws the gaps of a completed `sample` once more.
+    pub fn redraw(&self, sample: &mut Sample, rng: &mut ChaCha8Rng) -> Result<(), Error> {
+        let Some(mut frame) = self.frame.clone() else { return Ok(()) };
+        self.all.iter().try_for_each(|gaps| gaps.draw(&mut frame, sample, rng))
     }
 }
 
@@ -118,7 +103,7 @@ impl Gaps {
                 };
             }
         }
-        frame.reread(self.column, sample);
+        frame.columns[self.column] = frame.read(self.column, sample);
         Ok(())
     }
 }

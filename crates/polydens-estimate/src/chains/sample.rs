@@ -70,6 +70,11 @@ impl Sample {
         })
     }
 
+    /// Gives each row a new place in its cell.
+    pub fn scatter(&mut self, rng: &mut ChaCha8Rng) {
+        self.places.iter_mut().flatten().for_each(|place| *place = rng.random());
+    }
+
     pub fn len(&self) -> usize {
         self.weights.len()
     }
