@@ -81,3 +81,21 @@ fn wild_values_and_constants_are_no_obstacle() {
     let refusal = mixture.filler().fill(&mut [vec![0.0], vec![]], &mut Workspace::default());
     assert_eq!(refusal, Err(Error::Length { what: "rows", expected: 1, found: 0 }));
 }
+
+#[test]
+fn evidence_is_the_marginal_density_up_to_a_constant_of_the_gaps() {
+    for mixture in [varied(None), mixed(3, None)] {
+        let patterns = 1 << mixture.domains().len();
+        let columns = holed(&mixture, 8 * patterns);
+        let mut logs = vec![0.0; 8 * patterns];
+        mixture.filler().log_evidence(&columns, &mut logs, &mut Workspace::default()).unwrap();
+        let miss = |row: usize| {
+            let values = row_of(&columns, row);
+            let seen: Vec<usize> = (0..values.len()).filter(|&j| !values[j].is_nan()).collect();
+            logs[row] - log_pdf(&mixture, &seen, &[], &repeated(&values, 1))[0]
+        };
+        let changes = (patterns..logs.len()).map(|row| (miss(row) - miss(row % patterns)).abs());
+        let mean = changes.sum::<f64>() / (7 * patterns) as f64;
+        assert!(mean < 0.05, "{mean}");
+    }
+}

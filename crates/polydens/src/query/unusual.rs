@@ -1,9 +1,11 @@
 //! How unusual each row is, and which of its cells is the cause.
 
 mod rank;
+mod score;
 mod suspect;
 
 use self::rank::Ranking;
+use self::score::{is_alien, scores};
 use self::suspect::{OUTLINE, Suspect};
 use super::fill::expected;
 use super::points::Points;
@@ -143,15 +145,12 @@ impl Screen<'_> {
     ) -> Result<Vec<f64>> {
         let (column, own) = (suspect.column, rows.column(suspect.column));
         // A value that the model has no place for is to blame, whatever the other cells could gain.
-        let model = &self.query.model;
-        let (low, high) = model.support(column);
-        let unseen = model.meanings()[column].labels().map(|_| high);
-        let is_alien = |x: f64| x < low || x > high || Some(x) == unseen;
+        let is_alien = |x: f64| is_alien(&self.query.model, column, x);
         let start = |&x: &f64| if is_alien(x) { f64::INFINITY } else { f64::NEG_INFINITY };
         let mut best: Vec<f64> = own.iter().map(start).collect();
         for values in trials {
             let trial = rows.with(column, values);
-            let (logs, values) = (self.density.log_pdf_at(&trial)?, trial.column(column));
+            let (logs, values) = (scores(&self.density, &trial)?, trial.column(column));
             for row in (0..rows.rows).filter(|&row| values[row] != own[row]) {
                 best[row] = best[row].max(logs[row] + suspect.handicap(own[row], values[row]));
             }
@@ -166,7 +165,7 @@ impl Screen<'_> {
         let mut tried = vec![Vec::new(); rows.rows];
         for values in suspect.typical.iter().map(|&value| vec![value; rows.rows]).chain([own]) {
             let trial = rows.with(suspect.column, values);
-            let logs = self.density.log_pdf_at(&trial)?;
+            let logs = scores(&self.density, &trial)?;
             let pairs = trial.column(suspect.column).iter().copied().zip(logs);
             tried.iter_mut().zip(pairs).for_each(|(tried, pair)| tried.push(pair));
         }

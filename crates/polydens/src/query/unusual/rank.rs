@@ -7,17 +7,18 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use super::score;
 use crate::Result;
 use crate::query::points::Points;
 use crate::query::tasks::for_each_chunk;
 use crate::query::{Query, Role};
 
 /// How many draws have been scored by the end of each stage.
-const STAGES: [usize; 4] = [128, 512, 2048, 32_768];
+const STAGES: [usize; 7] = [64, 128, 256, 512, 1024, 2048, 32_768];
 /// The stages that a row can afford if it has gaps to integrate out, or conditions of its own.
-const COSTLY_STAGES: usize = 3;
-/// With this many draws below a row, its share has a standard error of a fifth of itself.
-const ENOUGH_BELOW: usize = 25;
+const COSTLY_STAGES: usize = 6;
+/// With this many draws below a row, its share has a standard error of a quarter of itself.
+const ENOUGH_BELOW: usize = 16;
 /// Log densities closer than this are tied, as those of equal labels are.
 const TIE: f64 = 1e-9;
 /// The scores that are kept for later batches.
@@ -53,7 +54,7 @@ impl<'q> Ranking<'q> {
 
     /// For each row, the share of draws that are no likelier.
     pub fn shares(&self, points: &Points<'_>) -> Result<Vec<f64>> {
-        let scores = self.query.log_pdf_at(points)?;
+        let scores = score::scores(self.query, points)?;
         let (targets, given) = (self.query.targets(), self.given_by_row());
         let mut groups = BTreeMap::<(Vec<usize>, Vec<u64>), Vec<usize>>::new();
         for row in 0..points.rows {
@@ -85,7 +86,10 @@ impl<'q> Ranking<'q> {
         }
         let is_shared = self.given_by_row().is_empty();
         // All whole rows share one set of scores, which can afford to be complete.
-        let is_whole = is_shared && peers.observed == self.query.targets();
+        let hidden = self.query.with_role(|role| role == Role::Free).len() - peers.observed.len();
+        let is_whole = is_shared
+            && peers.observed == self.query.targets()
+            && (hidden == 0 || peers.observed.len() == 1);
         let mut open: Vec<(usize, usize)> = (0..peers.rows.len()).map(|k| (k, 0)).collect();
         let stages = if is_whole { STAGES.len() } else { COSTLY_STAGES };
         for (stage, drawn) in STAGES.into_iter().enumerate().take(stages) {
@@ -144,7 +148,7 @@ impl<'q> Ranking<'q> {
 
     /// The sorted log densities of the `observed` columns.
     fn score(&self, draws: &Points<'_>, observed: &[usize]) -> Result<Arc<[f64]>> {
-        let mut scores = self.query.quietly_about(observed.to_vec()).log_pdf_at(draws)?;
+        let mut scores = score::scores(&self.query.quietly_about(observed.to_vec()), draws)?;
         scores.sort_unstable_by(f64::total_cmp);
         Ok(scores.into())
     }

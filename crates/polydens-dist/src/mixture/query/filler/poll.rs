@@ -2,8 +2,7 @@
 
 use polydens_basis::lanes;
 
-use crate::mixture::integral::Readings;
-use crate::mixture::query::evidence::normalise;
+use crate::mixture::integral::{Readings, share};
 use crate::mixture::{Domain, Labels};
 
 #[derive(Debug, Default)]
@@ -16,6 +15,8 @@ pub struct Poll {
     pub weights: Vec<f64>,
     /// By gap, each point's number or class.
     pub values: Vec<Vec<f64>>,
+    /// The log of the last pool's total weight.
+    pub log_evidence: f64,
     /// How many points belong to pools that are closed.
     closed: usize,
     votes: Vec<(f64, f64)>,
@@ -44,8 +45,10 @@ impl Poll {
     pub fn close_pool(&mut self, weight: f64) {
         let open = self.closed..self.weights.len();
         self.closed = open.end;
-        normalise(&mut self.weights[open.clone()]);
-        lanes::map(&mut self.weights[open], move |share| share * weight);
+        let weights = &mut self.weights[open];
+        self.log_evidence = log_total(weights);
+        let scale = weight / weights.iter().sum::<f64>();
+        lanes::map(weights, move |share| share * scale);
     }
 
     /// Hands `write` each gap's column, and its median or likeliest code.
@@ -80,4 +83,15 @@ fn likeliest(labels: &Labels, votes: &[(f64, f64)]) -> f64 {
     votes.iter().for_each(|&(class, weight)| shares[class as usize] += weight);
     let share = |code: usize| shares[code] * labels.read(code as f64).stretch;
     (0..labels.classes()).max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or(0) as f64
+}
+
+/// The log of the sum of the exponentials of some `logs`, which become those exponentials up to scale.
+pub fn log_total(logs: &mut [f64]) -> f64 {
+    let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+    lanes::map(
+        logs,
+        #[inline(always)]
+        move |log| share(log - top),
+    );
+    top + logs.iter().sum::<f64>().ln()
 }

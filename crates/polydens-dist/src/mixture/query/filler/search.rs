@@ -6,8 +6,8 @@ use polydens_basis::{Block, lanes};
 
 use super::batch::{Batch, Pass, VECTOR};
 use super::points::{PERIOD, Points};
-use super::poll::Poll;
-use crate::mixture::integral::{Proposal, Start, Tangent, share};
+use super::poll::{Poll, log_total};
+use crate::mixture::integral::{Proposal, Start, Tangent};
 use crate::mixture::query::evidence::normalise;
 use crate::mixture::query::warped::Warped;
 use crate::mixture::strand::{Pool, Strand};
@@ -257,15 +257,4 @@ impl Search {
             }
         }
     }
-}
-
-/// The log of the sum of the exponentials of some `logs`, which are spent.
-fn log_total(logs: &mut [f64]) -> f64 {
-    let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    lanes::map(
-        logs,
-        #[inline(always)]
-        move |log| share(log - top),
-    );
-    top + logs.iter().sum::<f64>().ln()
 }
