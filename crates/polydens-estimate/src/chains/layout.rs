@@ -88,10 +88,11 @@ impl Layout {
         }
         let (first, last) = (tallies[0], tallies[tallies.len() - 1]);
         let is_end_heap = |end: &Tally| grid.is_none() && heaps.contains(end);
-        if is_end_heap(&first) || stops_short(tallies.iter(), step) {
+        let is_indicator = grid.is_some() && tallies.len() == 2 && sorted.len() as f64 >= EDGE_ROWS;
+        if is_indicator || is_end_heap(&first) || stops_short(tallies.iter(), step) {
             ends.0 = domain.cell(first.0).0;
         }
-        if is_end_heap(&last) || stops_short(tallies.iter().rev(), step) {
+        if is_indicator || is_end_heap(&last) || stops_short(tallies.iter().rev(), step) {
             ends.1 = domain.cell(last.0).1;
         }
         Ok(Self { domain, ends, pinned, is_heaped })

@@ -14,6 +14,9 @@ const FREEDOMS: [usize; 4] = [4, 8, 16, 64];
 const ROUNDS: usize = 10;
 /// The scale of a standardised column that its parents determine exactly.
 const LEAST_LOG_SCALE: f64 = -14.0;
+/// Drawn parents stray further from few rows than from many, and take the location with them. They
+/// can reach an end within this many of the column's spreads, over the number of rows.
+const SAFE_DISTANCE: f64 = 3000.0;
 
 /// The link of `column`, which is `observed` standardised, and drawn between `ends`.
 pub(super) fn fit_link(
@@ -239,25 +242,19 @@ impl<'a> LinkFit<'a> {
         let ((least, most), (low, high)) =
             (lanes::range(self.log_scales.column(0)), self.link.log_scale_limits);
         self.link.log_scale_limits = (least.clamp(low, high), most.clamp(low, high));
-        let mut lost = |ends: Support| {
-            self.link.ends = ends;
+        let mut is_reached = |end: f64, alone: Support| {
+            self.link.ends = alone;
             self.link.place_at(
                 self.locations.column(0),
                 self.log_scales.column(0),
                 &mut self.placed,
             );
-            1.0 - lanes::dot(self.placed.masses(), self.weights) / self.size
+            let lost = 1.0 - lanes::dot(self.placed.masses(), self.weights) / self.size;
+            lost > 1e-8 || end.abs() * self.size < SAFE_DISTANCE
         };
-        let low = if ends.0.is_finite() && lost((ends.0, f64::INFINITY)) > 1e-8 {
-            ends.0
-        } else {
-            f64::NEG_INFINITY
-        };
-        let high = if ends.1.is_finite() && lost((f64::NEG_INFINITY, ends.1)) > 1e-8 {
-            ends.1
-        } else {
-            f64::INFINITY
-        };
+        let (least, most) = (f64::NEG_INFINITY, f64::INFINITY);
+        let low = if ends.0 > least && is_reached(ends.0, (ends.0, most)) { ends.0 } else { least };
+        let high = if ends.1 < most && is_reached(ends.1, (least, ends.1)) { ends.1 } else { most };
         self.link.ends = (low, high);
     }
 

@@ -128,3 +128,18 @@ fn dates_take_their_bounds_in_iso_8601() {
     }
     assert!(bounded("size", "0:20210314").is_ok());
 }
+
+#[test]
+fn an_indicator_keeps_its_two_values_however_rare_one_is() {
+    let model = fitted(&shaped(500, |z| f64::from(z > 1.7)));
+    assert!(drawn(&model).iter().all(|&x| x == 0.0 || x == 1.0));
+}
+
+#[test]
+fn what_is_left_of_a_total_is_never_drawn_negative() {
+    let asleep = shaped(80, |z| (10.0 * (0.3 * z).exp()).min(20.0));
+    let awake: Vec<f64> = asleep.iter().map(|hours| 24.0 - hours).collect();
+    let table = Table::new([("asleep", asleep), ("awake", awake)]).unwrap();
+    let rows = fit(&table, &Options::default()).unwrap().sample(100_000, 0).unwrap();
+    assert!(rows.columns().all(|(_, hours)| hours.iter().all(|&hours| hours >= 0.0)));
+}
