@@ -142,3 +142,11 @@ fn unusual_names_the_cell_and_its_expected_value() {
     assert_eq!(answers.texts("column")[1..], ["day", ""]);
     assert!(answers.texts("expected")[1].starts_with("2021-"));
 }
+
+#[test]
+fn a_spelling_of_a_gap_is_a_label_on_request() {
+    let folder = Folder::new();
+    folder.write("visits.csv", visits(100).replace("suite", "?"));
+    let rooms = |options| folder.run(&format!("impute visits.csv {options}")).texts("room");
+    assert!(!rooms("").contains(&"?".into()) && rooms("--label ?").contains(&"?".into()));
+}

@@ -37,7 +37,7 @@ impl Dataset {
             let parse = match stated.map(|&(_, kind)| kind) {
                 _ if options.weights.as_ref() == Some(name) => Parse::Numbers,
                 Some(Kind::Continuous | Kind::Integer) => Parse::Numbers,
-                Some(Kind::Category) => Parse::new_labels(layout),
+                Some(Kind::Category) => evidence.as_labels(layout),
                 Some(Kind::Date) => evidence.as_dates(),
                 None => evidence.parse(layout),
             };
@@ -55,11 +55,8 @@ impl Dataset {
                 continue;
             }
             dataset.candidates.push(name.clone());
-            if let Some(example) = evidence.dressed_number().filter(|_| is_unasked) {
-                note(format_args!(
-                    "{input}: column {name:?} is read as text, since values such as {example:?} \
-                     are not plain numbers; to model them as numbers, remove the unit"
-                ));
+            if let Some(reason) = evidence.reason_for_labels().filter(|_| is_unasked) {
+                note(format_args!("{input}: column {name:?} is read as text, since {reason}"));
             }
         }
         Ok(dataset)

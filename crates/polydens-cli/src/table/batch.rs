@@ -4,7 +4,7 @@ use csv::ByteRecord;
 use foldhash::HashMap;
 use polydens::{Column, Meaning, Table};
 
-use super::cell::{Cell, WORDS_FOR_NOTHING, is_gap, unpadded};
+use super::cell::{Cell, is_gap, unpadded};
 use super::error::{Fault, excerpt};
 use super::record::Record;
 use super::{Dated, Layout, Spelling, TableError, formula};
@@ -34,12 +34,6 @@ impl Parse {
             None if meaning.is_temporal() => Self::Dates(meaning.clone()),
             None => Self::Numbers,
         }
-    }
-
-    /// Labels that are yet to be seen. `none` is one, unless the file's numbers use it for a gap.
-    pub fn new_labels(layout: &Layout) -> Self {
-        let kept = WORDS_FOR_NOTHING.into_iter().filter(|word| !layout.gap_words.contains(word));
-        Self::Labels(kept.map(String::from).collect())
     }
 }
 

@@ -7,6 +7,8 @@ const GAPS: [&str; 14] = [
 
 /// The spellings of a gap that are also common labels.
 pub const WORDS_FOR_NOTHING: [&str; 2] = ["none", "missing"];
+/// Those that are labels beside others like them: Namibia among countries, and minus beside plus.
+pub const CODES_FOR_NOTHING: [&str; 2] = ["na", "-"];
 
 pub fn is_gap(text: &str) -> bool {
     GAPS.iter().any(|gap| gap.eq_ignore_ascii_case(text))

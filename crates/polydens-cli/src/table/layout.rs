@@ -1,6 +1,6 @@
 //! What the first lines of a file say about the table in it.
 
-use super::cell::{Cell, DecimalMark, WORDS_FOR_NOTHING, is_gap, unpadded};
+use super::cell::{CODES_FOR_NOTHING, Cell, DecimalMark, WORDS_FOR_NOTHING, is_gap, unpadded};
 use super::dates::DateOrder;
 use super::header::Start;
 use super::record::{Record, Records};
@@ -64,6 +64,8 @@ pub struct Layout {
     pub notices: Vec<String>,
     /// The words for nothing that stand among the file's numbers.
     pub(super) gap_words: Vec<&'static str>,
+    /// The spellings of a gap that the file's owner says are labels.
+    pub(super) stated_labels: Vec<String>,
     /// The columns with dates whose order of day and month is still open.
     pub(super) ambiguous_dates: Vec<usize>,
 }
@@ -141,8 +143,9 @@ impl Layout {
         };
         let columns: Vec<_> = names.into_iter().enumerate().map(column).collect();
         let gap_words = gap_words(&columns, rows);
+        let (stated_labels, ambiguous_dates) = (reading.label.clone(), Vec::new());
         let mut layout =
-            Self { records_above, columns, notices, gap_words, ambiguous_dates: Vec::new() };
+            Self { records_above, columns, notices, gap_words, stated_labels, ambiguous_dates };
         layout.order_dates(rows, reading.dates);
         layout
     }
@@ -240,5 +243,5 @@ fn gap_words(columns: &[Column], rows: &[Record]) -> Vec<&'static str> {
         || numeric.iter().flat_map(|&position| rows.iter().map(move |row| row.cell(position)));
     let is_used =
         |word: &&str| cells().any(|cell| cell.trim_ascii().eq_ignore_ascii_case(word.as_bytes()));
-    WORDS_FOR_NOTHING.into_iter().filter(is_used).collect()
+    WORDS_FOR_NOTHING.into_iter().chain(CODES_FOR_NOTHING).filter(is_used).collect()
 }

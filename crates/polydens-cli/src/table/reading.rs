@@ -25,6 +25,10 @@ pub struct Reading {
     #[arg(value_parser = clap::builder::BoolishValueParser::new())]
     pub header: Option<bool>,
 
+    /// A spelling of a gap, such as NA or ?, that is a label wherever it stands among labels
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub label: Vec<String>,
+
     /// The sheet of a workbook [default: the first that holds a table]
     #[arg(long, value_name = "NAME")]
     pub sheet: Option<String>,

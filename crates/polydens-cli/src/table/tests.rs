@@ -187,3 +187,24 @@ fn no_short_text_makes_the_reader_panic_or_outnumber_its_lines() {
         assert!(count <= text.split(['\n', '\r']).count(), "{text:?}");
     }
 }
+
+#[test]
+fn na_and_minus_are_labels_beside_others_like_them() {
+    let keeps = |text, word: &str| matches!(&survey(text)[0], Parse::Labels(kept) if kept.contains(&word.into()));
+    assert!(keeps("land,x\nDE,1\nNA,\nUS,3\n", "na"));
+    assert!(!keeps("land,x\nDE,1\nNA,NA\nUS,3\n", "na"));
+    assert!(!keeps("land,x\nPeru,1\nNA,2\nChad,3\n", "na"));
+    assert!(keeps("sign,x\n+,1\n-,2\n+,3\n", "-"));
+    assert!(!keeps("grade,x\nA,1\n-,2\nB,3\n", "-"));
+}
+
+#[test]
+fn codes_and_levels_are_labels() {
+    let is_labels = |cells: String| matches!(survey(&format!("x\n{cells}"))[0], Parse::Labels(_));
+    assert!(is_labels("90210\n10001\n".repeat(900) + "01234\n"));
+    assert!(is_labels("1234567890123456789\n1234567890123456791\n".into()));
+    assert!(is_labels("0\n1\n2\n3+\n".repeat(10)));
+    assert!(!is_labels("90210\n10001\n".repeat(900)));
+    assert!(!is_labels("100000000000000000000\n1234567890123456800000\n".into()));
+    assert!(!is_labels("0\n1\n2\n".repeat(10) + "3+\n"));
+}

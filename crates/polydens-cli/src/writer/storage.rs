@@ -67,7 +67,7 @@ impl Storage {
             Cell::Gap if is_label_gap(&String::from_utf8_lossy(cell)) => Self::Unknown,
             _ if Self::flag(cell).is_some() => Self::Flags,
             _ => match spelling.date(cell) {
-                Some(Dated::At(_, form)) => Self::Dates(form),
+                Some(Dated::At(_, form)) if !has_nanoseconds(cell) => Self::Dates(form),
                 _ => Self::Text,
             },
         }
@@ -82,4 +82,9 @@ impl Storage {
         let digits = str::from_utf8(cell.trim_ascii()).ok()?;
         digits.parse().ok().filter(|_| digits == "0" || !digits.starts_with('0'))
     }
+}
+
+/// Whether a time has more decimals than the microseconds that are stored.
+fn has_nanoseconds(cell: &[u8]) -> bool {
+    cell.windows(8).any(|run| run[0] == b'.' && run[1..].iter().all(u8::is_ascii_digit))
 }

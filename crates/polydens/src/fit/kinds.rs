@@ -5,6 +5,7 @@ mod profile;
 
 use std::ops::ControlFlow;
 
+use polydens_dist::mixture::Labels;
 use polydens_estimate::Measure;
 
 use self::profile::Profile;
@@ -104,6 +105,13 @@ impl Kinds {
         if let Some((first, second)) = meaning.labels().and_then(profile::look_alikes) {
             self.warnings.push(format!(
                 "column {name:?} has both {first:?} and {second:?}, which count as two labels"
+            ));
+        }
+        if matches!(measure, Measure::Labels(count) if count > Labels::MAX_CLASSES) {
+            self.warnings.push(format!(
+                "in column {name:?} only the {} commonest labels each have their own relation to the \
+                 other columns; the rest share one",
+                Labels::MAX_CLASSES - 1
             ));
         }
         self.names.push(name);
