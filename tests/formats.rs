@@ -97,11 +97,16 @@ fn parquet_types(folder: &Folder, name: &str) -> Vec<String> {
 fn every_format_gives_the_same_results_from_a_file_or_a_pipe() {
     let folder = sampled();
     for call in [FIT, "logpdf model.json --append", "impute --model model.json"] {
-        let expected = folder.run(&format!("{call} rows.csv")).stdout;
+        // A sheet cannot tell 5.0 from 5.
+        let plain = |text: String| text.replace(".0,", ",").replace(".0\n", "\n");
+        let expected = plain(folder.run(&format!("{call} rows.csv")).stdout);
         for name in ["rows.csv.gz", "rows.parquet", "rows.xlsx"] {
-            assert!(folder.run(&format!("{call} {name}")).stdout == expected, "{call} {name}");
+            assert!(
+                plain(folder.run(&format!("{call} {name}")).stdout) == expected,
+                "{call} {name}"
+            );
             let piped = folder.pipe(&fs::read(folder.path(name)).unwrap(), &format!("{call} -"));
-            assert!(piped.stdout == expected, "{call} - < {name}");
+            assert!(plain(piped.stdout) == expected, "{call} - < {name}");
         }
     }
     let mut unpacked = String::new();

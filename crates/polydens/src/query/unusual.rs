@@ -4,6 +4,8 @@ mod rank;
 mod score;
 mod suspect;
 
+use std::sync::Arc;
+
 use self::rank::Ranking;
 use self::score::{is_alien, scores};
 use self::suspect::{OUTLINE, Suspect};
@@ -45,7 +47,7 @@ pub struct Screen<'q> {
     density: Query,
     ranking: Ranking<'q>,
     /// The columns asked about.
-    suspects: Vec<Suspect>,
+    suspects: Arc<[Suspect]>,
 }
 
 impl Query {
@@ -60,9 +62,10 @@ impl Query {
         let blank = Points { columns: vec![None; self.roles.len()], rows: OUTLINE };
         let draws = Self::between(model, columns.clone(), []).draw_at(&blank, &columns, seed, 0)?;
         let suspect = |(column, draws)| Suspect::new(model, column, draws);
-        let suspects = columns.into_iter().zip(draws).map(suspect).collect();
+        let suspects: Arc<[_]> = columns.into_iter().zip(draws).map(suspect).collect();
         let density = self.quietly_about(self.targets());
-        Ok(Screen { query: self, density, ranking: Ranking::new(self, seed), suspects })
+        let ranking = Ranking::new(self, Arc::clone(&suspects), seed);
+        Ok(Screen { query: self, density, ranking, suspects })
     }
 }
 
@@ -96,7 +99,7 @@ impl Screen<'_> {
     /// Tries its expected value and all the typical ones in each cell, with gaps integrated out.
     fn examine(&self, points: &Points<'_>) -> Result<Vec<Option<Surprise>>> {
         let mut best = Best::new(points.rows);
-        for suspect @ &Suspect { column, .. } in &self.suspects {
+        for suspect @ &Suspect { column, .. } in self.suspects.iter() {
             let seen = points.rows_where(column, |value| !value.is_nan());
             let rows = points.take(&seen);
             let filled = expected(&self.query.model, rows.with(column, vec![f64::NAN; rows.rows]))?;
@@ -116,7 +119,7 @@ impl Screen<'_> {
         // Integrating gaps out, again for every value that is tried, is too slow for all rows.
         let completed = expected(&self.query.model, points.clone())?;
         let mut best = Best::new(points.rows);
-        for suspect @ &Suspect { column, .. } in &self.suspects {
+        for suspect @ &Suspect { column, .. } in self.suspects.iter() {
             let seen = points.rows_where(column, |value| !value.is_nan());
             let rows = completed.take(&seen);
             let rivals = rows.column(column).iter().map(|&own| suspect.rival(own)).collect();
@@ -124,7 +127,7 @@ impl Screen<'_> {
                 best.offer(row, log, Surprise { column, expected: f64::NAN });
             }
         }
-        for suspect @ &Suspect { column, .. } in &self.suspects {
+        for suspect @ &Suspect { column, .. } in self.suspects.iter() {
             let is_blamed =
                 |&row: &usize| best.cells[row].is_some_and(|cell| cell.column == column);
             let blamed: Vec<usize> = (0..points.rows).filter(is_blamed).collect();
@@ -152,7 +155,8 @@ impl Screen<'_> {
             let trial = rows.with(column, values);
             let (logs, values) = (scores(&self.density, &trial)?, trial.column(column));
             for row in (0..rows.rows).filter(|&row| values[row] != own[row]) {
-                best[row] = best[row].max(logs[row] + suspect.handicap(own[row], values[row]));
+                let handicap = suspect.log_width(own[row]) - suspect.log_width(values[row]);
+                best[row] = best[row].max(logs[row] + handicap);
             }
         }
         Ok(best)

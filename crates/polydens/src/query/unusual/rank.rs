@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::score;
+use super::suspect::Suspect;
 use crate::Result;
 use crate::query::points::Points;
 use crate::query::tasks::for_each_chunk;
@@ -27,6 +28,7 @@ const MOST_KEPT: usize = 1 << 22;
 #[derive(Debug)]
 pub(super) struct Ranking<'q> {
     query: &'q Query,
+    suspects: Arc<[Suspect]>,
     seed: u64,
     /// The new draws of each stage, which serve all rows if none brings conditions.
     shared: [OnceLock<Points<'static>>; STAGES.len()],
@@ -48,13 +50,13 @@ struct Peers {
 }
 
 impl<'q> Ranking<'q> {
-    pub fn new(query: &'q Query, seed: u64) -> Self {
-        Self { query, seed, shared: Default::default(), kept: Mutex::default() }
+    pub fn new(query: &'q Query, suspects: Arc<[Suspect]>, seed: u64) -> Self {
+        Self { query, suspects, seed, shared: Default::default(), kept: Mutex::default() }
     }
 
     /// For each row, the share of draws that are no likelier.
     pub fn shares(&self, points: &Points<'_>) -> Result<Vec<f64>> {
-        let scores = score::scores(self.query, points)?;
+        let scores = self.unitless(points, &self.query.targets())?;
         let (targets, given) = (self.query.targets(), self.given_by_row());
         let mut groups = BTreeMap::<(Vec<usize>, Vec<u64>), Vec<usize>>::new();
         for row in 0..points.rows {
@@ -148,9 +150,19 @@ impl<'q> Ranking<'q> {
 
     /// The sorted log densities of the `observed` columns.
     fn score(&self, draws: &Points<'_>, observed: &[usize]) -> Result<Arc<[f64]>> {
-        let mut scores = score::scores(&self.query.quietly_about(observed.to_vec()), draws)?;
+        let mut scores = self.unitless(draws, observed)?;
         scores.sort_unstable_by(f64::total_cmp);
         Ok(scores.into())
+    }
+
+    /// Scores of the `observed` columns whose order is the same in any unit, heaps or none.
+    fn unitless(&self, points: &Points<'_>, observed: &[usize]) -> Result<Vec<f64>> {
+        let mut scores = score::scores(&self.query.quietly_about(observed.to_vec()), points)?;
+        for suspect in self.suspects.iter().filter(|suspect| observed.contains(&suspect.column)) {
+            let cells = scores.iter_mut().zip(points.column(suspect.column));
+            cells.for_each(|(score, &value)| *score -= suspect.log_width(value));
+        }
+        Ok(scores)
     }
 }
 

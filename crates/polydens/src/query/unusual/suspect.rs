@@ -62,13 +62,12 @@ impl Suspect {
         above.iter().chain(below.iter().rev()).copied().find(|&value| value != own).unwrap_or(own)
     }
 
-    /// What puts a row's log density with `value` on a par with that with the `own` value.
+    /// What is taken off a log density with this `value`, to put it on a par with any other.
     ///
     /// A heap counts by its probability and other values by their density, so their ratio has the
     /// column's unit. The heap is therefore taken to be as wide as the column's spread.
-    pub fn handicap(&self, own: f64, value: f64) -> f64 {
-        let log_width = |x: f64| if self.heaps.contains(&x) { self.log_spread } else { 0.0 };
-        log_width(own) - log_width(value)
+    pub fn log_width(&self, value: f64) -> f64 {
+        if self.heaps.contains(&value) { self.log_spread } else { 0.0 }
     }
 
     /// Roughly the median or likeliest label, from each value tried with its row's log density.
