@@ -16,6 +16,8 @@ pub struct Conditional {
     pub(crate) column: usize,
     pub(crate) given: Vec<usize>,
     contraction: Contraction,
+    /// That of each other series that it is averaged with.
+    others: Vec<Contraction>,
     /// A squared series' conditional is a sum of squares, one for each fibre.
     fibres: Vec<Vec<usize>>,
     /// With nothing given, the one curve that all rows share.
@@ -29,6 +31,16 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn conditional(&self, column: usize, given: &[usize]) -> Result<Conditional, Error> {
+        self.conditional_with(&[], column, given)
+    }
+
+    /// The same, averaged with squared `others` that differ only in their coefficients.
+    pub(crate) fn conditional_with(
+        &self,
+        others: &[Self],
+        column: usize,
+        given: &[usize],
+    ) -> Result<Conditional, Error> {
         let read = self.distinct(&[column], given)?;
         let (contraction, fibres) = if self.form() == Form::Signed {
             let (terms, coefficients) = self.signed_marginal(&read);
@@ -40,9 +52,10 @@ impl Series {
             let fibres = fibres(self.terms(), &contraction.split, column);
             (contraction, fibres)
         };
+        let others = others.iter().map(|other| Contraction::given(other, given)).collect();
         let (series, given) = (self.clone(), given.to_vec());
         let mut conditional =
-            Conditional { series, column, given, contraction, fibres, shared: None };
+            Conditional { series, column, given, contraction, others, fibres, shared: None };
         if conditional.given.is_empty() {
             let (mut rows, mut curves) = (Rows::default(), Curves::default());
             rows.begin(1, self.axes().len());
@@ -93,15 +106,23 @@ impl Conditional {
             curves.primitive.broadcast(rows.len(), &shared.primitive);
             return space;
         }
-        self.contraction.apply(rows);
         let floor = if let Form::Squared { floor } = self.series.form() { floor } else { 0.0 };
         curves.samples.fill(rows.len(), space.nodes.len(), floor);
-        for fibre in &self.fibres {
-            curves.fibre.reshape(rows.len(), fibre.len());
-            for (degree, &position) in fibre.iter().enumerate() {
-                curves.fibre.column_mut(degree).copy_from_slice(rows.remainder.column(position));
+        for contraction in std::iter::once(&self.contraction).chain(&self.others) {
+            contraction.apply(rows);
+            if !self.others.is_empty() {
+                normalise(&mut rows.remainder, floor);
             }
-            self.add_fibre(space, curves);
+            for fibre in &self.fibres {
+                curves.fibre.reshape(rows.len(), fibre.len());
+                for (degree, &position) in fibre.iter().enumerate() {
+                    curves
+                        .fibre
+                        .column_mut(degree)
+                        .copy_from_slice(rows.remainder.column(position));
+                }
+                self.add_fibre(space, curves);
+            }
         }
         space.fit(curves);
         space
@@ -116,8 +137,8 @@ impl Conditional {
         curves: &mut Curves,
         uniform: &mut impl FnMut() -> f64,
     ) -> &CurveSpace {
-        let (Form::Squared { floor }, None, 2..) =
-            (self.series.form(), &self.shared, self.fibres.len())
+        let (Form::Squared { floor }, None, 2.., []) =
+            (self.series.form(), &self.shared, self.fibres.len(), &self.others[..])
         else {
             return self.prepare(rows, curves);
         };
@@ -168,5 +189,15 @@ impl Conditional {
                 value.mul_add(if signed { 1.0 } else { value }, sum)
             });
         }
+    }
+}
+
+/// Scales each row's square to mass 1, so that the series of an average count alike.
+fn normalise(coefficients: &mut Block, floor: f64) {
+    let scales = &mut [0.0; Block::ROWS][..coefficients.rows()];
+    coefficients.row_dots(coefficients, scales);
+    lanes::map(scales, move |mass| (mass + floor).sqrt().recip());
+    for k in 0..coefficients.columns() {
+        lanes::update(coefficients.column_mut(k), scales, |value, scale| value * scale);
     }
 }

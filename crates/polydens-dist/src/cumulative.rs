@@ -52,6 +52,16 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn cumulative(&self, of: &[usize], given: &[usize]) -> Result<Cumulative, Error> {
+        self.cumulative_with(&[], of, given)
+    }
+
+    /// The same, where one column's CDF is averaged with that of `others`.
+    pub(crate) fn cumulative_with(
+        &self,
+        others: &[Self],
+        of: &[usize],
+        given: &[usize],
+    ) -> Result<Cumulative, Error> {
         let read = self.distinct(of, given)?;
         let integrals =
             |j: usize| Integrals::new(self.axes()[j].reference(), self.basis(j).degree());
@@ -62,7 +72,9 @@ impl Series {
                 joint: Box::new(Factor::new(self, &read)),
                 divisor: Divisor::new(self, given),
             },
-            (_, &[column]) => Method::OneColumn(Box::new(self.conditional(column, given)?)),
+            (_, &[column]) => {
+                Method::OneColumn(Box::new(self.conditional_with(others, column, given)?))
+            }
             (Form::Squared { floor }, _) => {
                 let contraction = Contraction::given(self, given);
                 let plan = |&j: &usize| (integrals(j), fibres(self.terms(), &contraction.split, j));

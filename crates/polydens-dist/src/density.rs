@@ -3,7 +3,7 @@
 use polydens_basis::{Block, lanes};
 
 use crate::factor::{Divisor, Factor};
-use crate::workspace::blocks;
+use crate::workspace::{Rows, blocks};
 use crate::{Error, Form, Series, Workspace};
 
 /// The density of some columns given others.
@@ -15,6 +15,8 @@ pub struct Density {
     /// `None` for a series in one column, which Clenshaw's recurrence sums with no table.
     joint: Option<Factor>,
     divisor: Divisor,
+    /// The same of each other series that it is averaged with.
+    others: Vec<(Factor, Divisor)>,
 }
 
 impl Series {
@@ -24,15 +26,27 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn density(&self, of: &[usize], given: &[usize]) -> Result<Density, Error> {
+        self.density_with(&[], of, given)
+    }
+
+    /// The same, averaged with `others` that differ only in their coefficients.
+    pub(crate) fn density_with(
+        &self,
+        others: &[Self],
+        of: &[usize],
+        given: &[usize],
+    ) -> Result<Density, Error> {
         let read = self.distinct(of, given)?;
-        let alone = self.axes().len() == 1 && of.len() == 1;
-        let given = if of.is_empty() { &[] } else { given };
+        let alone = self.axes().len() == 1 && of.len() == 1 && others.is_empty();
+        let (given, others) = if of.is_empty() { (&[][..], &[][..]) } else { (given, others) };
+        let other = |series| (Factor::new(series, &read), Divisor::new(series, given));
         Ok(Density {
             series: self.clone(),
             of: of.to_vec(),
             given: given.to_vec(),
             joint: (!alone && !of.is_empty()).then(|| Factor::new(self, &read)),
             divisor: Divisor::new(self, given),
+            others: others.iter().map(other).collect(),
         })
     }
 }
@@ -133,11 +147,22 @@ impl Density {
                 series.form().apply(factor);
             }
             self.divisor.divide(rows, factor);
+            self.average(rows, factor);
             if series.form() == Form::Signed {
                 negative += lanes::count(factor, |factor| factor < 0.0);
             }
             finish(out, factor);
         }
         Ok(negative)
+    }
+
+    /// Averages the `factors` with the other series' own.
+    fn average(&self, rows: &mut Rows, factors: &mut [f64]) {
+        for (count, (joint, divisor)) in (2..).zip(&self.others) {
+            let (own, share) = (&mut [0.0; Block::ROWS][..factors.len()], f64::from(count).recip());
+            joint.evaluate(rows, own);
+            divisor.divide(rows, own);
+            lanes::update(factors, own, move |mean, own| (own - mean).mul_add(share, mean));
+        }
     }
 }

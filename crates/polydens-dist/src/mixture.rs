@@ -11,6 +11,7 @@
 mod buffer;
 mod chain;
 mod domain;
+mod draws;
 mod integral;
 mod label_link;
 mod link;

@@ -27,8 +27,18 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn sampler(&self, of: &[usize], given: &[usize]) -> Result<Sampler, Error> {
+        self.sampler_with(&[], of, given)
+    }
+
+    /// The same, where each conditional is averaged with that of `others`.
+    pub(crate) fn sampler_with(
+        &self,
+        others: &[Self],
+        of: &[usize],
+        given: &[usize],
+    ) -> Result<Sampler, Error> {
         self.distinct(of, given)?;
-        let step = |k: usize| self.conditional(of[k], &[given, &of[..k]].concat());
+        let step = |k: usize| self.conditional_with(others, of[k], &[given, &of[..k]].concat());
         let steps = (0..of.len()).map(step).collect::<Result<_, _>>()?;
         Ok(Sampler { series: self.clone(), given: given.to_vec(), steps })
     }

@@ -54,6 +54,13 @@ impl Student {
         log.mul_add(-0.5 * (freedom + 1.0), self.log_constant)
     }
 
+    /// How fast the log density falls at `r`.
+    #[inline(always)]
+    pub fn score(self, r: f64) -> f64 {
+        let freedom = self.freedom as f64;
+        (freedom + 1.0) * r / r.mul_add(r, freedom - 1.0)
+    }
+
     /// Replaces each `r` by `2G(r) − 1`, where `G` is the CDF.
     pub fn to_unit(self, values: &mut [f64]) {
         lanes::tiled(values.len(), ToUnit { freedom: self.freedom, values });
