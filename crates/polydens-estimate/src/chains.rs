@@ -24,6 +24,7 @@ mod scoring;
 mod search;
 mod series;
 mod shrink;
+mod single;
 mod slopes;
 mod warps;
 mod weighing;
@@ -41,6 +42,7 @@ use self::gaps::Completion;
 pub use self::measure::Measure;
 use self::member::Recipe;
 use self::sample::Sample;
+pub use self::single::SingleChain;
 use self::warps::Warping;
 use crate::{Error, Support, Survey};
 

@@ -40,7 +40,7 @@ mod terms;
 mod valid;
 mod warping;
 
-pub use chains::{Effort, FittedMixture, Measure, MixtureFit};
+pub use chains::{Effort, FittedMixture, Measure, MixtureFit, SingleChain};
 pub use diagnostics::OrderCheck;
 pub use error::Error;
 pub use estimates::{Estimates, Fit};

@@ -2,6 +2,7 @@
 
 use polydens_basis::lanes;
 use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use crate::sketch::effective_rows;
@@ -110,6 +111,15 @@ impl Survey {
         sample.len()
     }
 
+    /// The sampled rows in random order, and their weights, which sum to their effective number.
+    pub fn shuffled_sample(&self, seed: u64) -> (Vec<Vec<f64>>, Vec<f64>) {
+        let (columns, weights) = self.sample();
+        let mut rows: Vec<usize> = (0..weights.len()).collect();
+        rows.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        let take = |values: &[f64]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
+        (columns.into_iter().map(take).collect(), scaled_to_effective(take(weights)))
+    }
+
     /// Enough sampled `(value, weight)` pairs of `column` to place its quantiles, ascending.
     pub(crate) fn sorted(&self, column: usize) -> Vec<(f64, f64)> {
         let (columns, weights) = self.sample();
@@ -143,4 +153,13 @@ impl Survey {
         self.sample.iter_mut().for_each(|column| column.truncate(self.limit / 2));
         self.run *= 2;
     }
+}
+
+/// Relative `weights`, scaled so that they sum to the number of rows that they are worth.
+pub(crate) fn scaled_to_effective(mut weights: Vec<f64>) -> Vec<f64> {
+    let top = lanes::range(&weights).1;
+    lanes::map(&mut weights, |weight| weight / top);
+    let unit = weights.iter().sum::<f64>() / lanes::dot(&weights, &weights);
+    lanes::map(&mut weights, |weight| weight * unit);
+    weights
 }

@@ -120,12 +120,11 @@ impl<'a> LinkFit<'a> {
     /// A residual `r` pulls on both through the t's score, and each end pushes with its density.
     fn set_slopes(&mut self, values: &[f64], pull: impl Fn(f64, f64) -> f64 + Copy, offset: f64) {
         let (student, placed) = (self.link.student, &self.placed);
-        let freedom = student.freedom() as f64;
         let (locations, inverses) = (placed.locations(), placed.inverse_scales());
         let gradient = &mut values.to_vec();
         lanes::combine(gradient, locations, inverses, move |y, location, inverse| {
             let r = (y - location) * inverse;
-            (freedom + 1.0) * r / r.mul_add(r, freedom - 1.0) * pull(r, inverse) + offset
+            student.score(r) * pull(r, inverse) + offset
         });
         for (end, sign) in [(self.link.ends.0, -1.0), (self.link.ends.1, 1.0)] {
             if end.is_finite() {

@@ -100,7 +100,7 @@ fn final_cost(pilot: &Member, parts: f64, rows: f64) -> f64 {
 }
 
 /// The log density that one member gives each of the `rows`.
-fn log_pdfs(rows: &Sample, frame: &Frame, member: Member) -> Result<Vec<f64>, Error> {
+pub(super) fn log_pdfs(rows: &Sample, frame: &Frame, member: Member) -> Result<Vec<f64>, Error> {
     let (frames, members) = (vec![frame.warps.clone()], vec![Member { frame: 0, ..member }]);
     let mixture = Mixture::new(rows.domains(), frames, members, rows.response)?;
     let (of, given): (Vec<usize>, Vec<usize>) =

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::MixtureFit;
 use super::layout::Layout;
+use crate::survey::scaled_to_effective;
 use crate::{Error, Survey};
 
 /// Rows in memory and in random order, whose weights sum to their effective number.
@@ -39,10 +40,7 @@ impl Sample {
         let mut rows: Vec<usize> = (0..weights.len()).collect();
         rows.retain(|&row| needed.iter().any(|column| !column[row].is_nan()));
         rows.shuffle(rng);
-        let (mut weights, top) = (take(weights, &rows), lanes::range(weights).1);
-        lanes::map(&mut weights, |weight| weight / top);
-        let unit = weights.iter().sum::<f64>() / lanes::dot(&weights, &weights);
-        lanes::map(&mut weights, |weight| weight * unit);
+        let weights = scaled_to_effective(take(weights, &rows));
 
         let columns: Vec<Vec<f64>> = columns.iter().map(|column| take(column, &rows)).collect();
         let is_empty = |&j: &usize| columns[j].iter().all(|value| value.is_nan());
