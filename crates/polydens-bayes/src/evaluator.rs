@@ -1,0 +1,206 @@
+//! Passes over the rows: the log posterior, its gradient, and what else a chain needs of them.
+
+use std::mem::swap;
+
+use polydens_basis::{Block, lanes};
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
+
+use crate::design::{Chunk, Partials, Row, Slot};
+use crate::likelihood::{Request, Scratch};
+use crate::{Draw, Posterior};
+
+/// Steps of this size round the unit interval spread any run of rows evenly over their cells.
+const GOLDEN: f64 = 0.618_033_988_749_895;
+
+/// One chain's view of a posterior: its buffers, and where it takes each row to lie in its cell.
+pub(crate) struct Evaluator<'p> {
+    pub posterior: &'p Posterior,
+    /// Whether a row where `q` is negative gets only the floor.
+    pub positive: bool,
+    softening: f64,
+    responses: Vec<f64>,
+    slots: Vec<Slot>,
+    sums: Vec<Partials>,
+    /// Each tether's slopes.
+    pulls: Vec<Row>,
+    scratch: Scratch,
+}
+
+/// A draw, with the slopes that tell how any term would change its log posterior.
+#[derive(Default)]
+pub(crate) struct Surveyed {
+    pub draw: Draw,
+    pub log: f64,
+    pub gradient: Vec<f64>,
+    /// By chunk, each row's slope in every output.
+    pub slopes: Vec<Block>,
+}
+
+impl<'p> Evaluator<'p> {
+    pub fn new(posterior: &'p Posterior) -> Self {
+        let mut responses = posterior.responses.clone();
+        for (row, (response, radius)) in responses.iter_mut().zip(&posterior.radii).enumerate() {
+            *response += radius * (2.0 * (0.5 + row as f64 * GOLDEN).fract() - 1.0);
+        }
+        let (slots, sums, scratch) = Default::default();
+        let pulls = vec![Row::ZEROS; posterior.tethers.len()];
+        Self { posterior, positive: false, softening: 0.0, responses, slots, sums, pulls, scratch }
+    }
+
+    /// The log posterior, less the normalising constants of the prior.
+    pub fn value(&mut self, terms: &[usize], coefficients: &[f64]) -> f64 {
+        let outputs = self.load(terms, coefficients);
+        let chunks = self.posterior.design.chunks.iter();
+        let log: f64 = chunks.map(|chunk| self.evaluate(chunk, outputs, false)).sum();
+        log + self.log_prior(terms, coefficients)
+    }
+
+    /// Returns the [`value`](Self::value), and writes its gradient.
+    pub fn gradient(&mut self, terms: &[usize], coefficients: &[f64], out: &mut Vec<f64>) -> f64 {
+        self.differentiate(terms, coefficients, out, &mut [])
+    }
+
+    /// Returns the [`value`](Self::value), and writes the gradient that it would have if the walls
+    /// at the zeros of `q` were low.
+    ///
+    /// Any force that depends on the position alone gives a valid trajectory, so long as its points
+    /// are weighed by their true density. This one carries it through walls.
+    pub fn force(&mut self, terms: &[usize], coefficients: &[f64], out: &mut Vec<f64>) -> f64 {
+        self.softening = self.posterior.softening;
+        let log = self.gradient(terms, coefficients, out);
+        self.softening = 0.0;
+        log
+    }
+
+    /// Fills in all that follows from `point`'s draw.
+    pub fn survey(&mut self, point: &mut Surveyed) {
+        let Surveyed { draw, log, gradient, slopes } = point;
+        slopes.resize_with(self.posterior.design.chunks.len(), Block::default);
+        *log = self.differentiate(&draw.terms, &draw.coefficients, gradient, slopes);
+    }
+
+    /// The slope of the log posterior in the coefficient of a `term` that `point` lacks.
+    pub fn score(&self, point: &Surveyed, term: usize) -> f64 {
+        let term = self.posterior.prior.candidates[term];
+        let score = |(chunk, slopes): (&Chunk, &Block)| {
+            lanes::dot(chunk.feature(term.feature), slopes.column(term.output))
+        };
+        self.posterior.design.chunks.iter().zip(&point.slopes).map(score).sum()
+    }
+
+    /// The log densities of the first chunk's rows, each up to a constant of its own.
+    pub fn first_logs(&mut self, draw: &Draw) -> &[f64] {
+        let outputs = self.load(&draw.terms, &draw.coefficients);
+        self.evaluate(&self.posterior.design.chunks[0], outputs, false);
+        &self.scratch.logs
+    }
+
+    /// Adds the rows' Fisher information at `draw` to each chunk's `sums`.
+    pub fn add_information(&mut self, draw: &Draw, sums: &mut [Block]) {
+        let Posterior { design, likelihood, tethers, .. } = self.posterior;
+        self.load(&draw.terms, &draw.coefficients);
+        for (chunk, sums) in design.chunks.iter().zip(sums) {
+            chunk.combine(&self.slots, likelihood.offsets(), &mut self.scratch.outputs);
+            let request = request(self.posterior, &self.responses, chunk);
+            likelihood.add_information(request, &mut self.scratch, sums);
+            tethers.iter().for_each(|tether| tether.add_information(chunk.rows.clone(), sums));
+        }
+    }
+
+    /// Takes a Metropolis step for each row's place in its cell, to a uniform proposal.
+    pub fn move_within_cells(&mut self, draw: &Draw, rng: &mut ChaCha8Rng) {
+        let Posterior { design, responses: middles, radii, .. } = self.posterior;
+        let outputs = self.load(&draw.terms, &draw.coefficients);
+        let (mut places, mut logs) = (Vec::new(), Vec::new());
+        for chunk in design.chunks.iter().filter(|_| !radii.is_empty()) {
+            self.evaluate(chunk, outputs, false);
+            logs.clone_from(&self.scratch.logs);
+            self.responses[chunk.rows.clone()].clone_into(&mut places);
+            for row in chunk.rows.clone() {
+                self.responses[row] = middles[row] + radii[row] * (2.0 * rng.random::<f64>() - 1.0);
+            }
+            self.evaluate(chunk, outputs, false);
+            lanes::update(&mut logs, &self.scratch.logs, |old, new| lanes::exp(new - old));
+            for ((row, &place), &ratio) in chunk.rows.clone().zip(&places).zip(&logs) {
+                let is_accepted = rng.random::<f64>() < ratio;
+                self.responses[row] = if is_accepted { self.responses[row] } else { place };
+            }
+        }
+    }
+
+    /// Keeps each chunk's slopes in all outputs, if there are blocks to keep them in.
+    fn differentiate(
+        &mut self,
+        terms: &[usize],
+        coefficients: &[f64],
+        gradient: &mut Vec<f64>,
+        kept: &mut [Block],
+    ) -> f64 {
+        let Posterior { design, likelihood, prior, .. } = self.posterior;
+        let needed = self.load(terms, coefficients);
+        let outputs = if kept.is_empty() { needed } else { likelihood.offsets().len() };
+        self.sums.clear();
+        self.sums.resize(terms.len(), Partials::default());
+        let mut log = self.log_prior(terms, coefficients);
+        for (index, chunk) in design.chunks.iter().enumerate() {
+            log += self.evaluate(chunk, outputs, true);
+            chunk.project(&self.slots, &self.scratch.outputs, &mut self.sums);
+            if let Some(slopes) = kept.get_mut(index) {
+                swap(slopes, &mut self.scratch.outputs);
+            }
+        }
+        let slope = |k: usize| {
+            self.sums[k].0.iter().sum::<f64>() - coefficients[k] * prior.precision(terms[k])
+        };
+        gradient.clear();
+        gradient.extend((0..terms.len()).map(slope));
+        log
+    }
+
+    /// Returns how many outputs the terms need.
+    fn load(&mut self, terms: &[usize], coefficients: &[f64]) -> usize {
+        let slot = |(&term, &coefficient): (&usize, &f64)| {
+            let term = self.posterior.prior.candidates[term];
+            Slot { output: term.output, feature: term.feature, coefficient }
+        };
+        self.slots.clear();
+        self.slots.extend(terms.iter().zip(coefficients).map(slot));
+        let needed = self.slots.last().map_or(0, |slot| slot.output + 1);
+        needed.max(self.posterior.likelihood.least_outputs())
+    }
+
+    /// The weighted log likelihood of one chunk, with the tethers' log density, under the loaded terms.
+    fn evaluate(&mut self, chunk: &Chunk, outputs: usize, slopes: bool) -> f64 {
+        let Posterior { likelihood, tethers, .. } = self.posterior;
+        chunk.combine(&self.slots, &likelihood.offsets()[..outputs], &mut self.scratch.outputs);
+        let mut log = 0.0;
+        for (tether, pulls) in tethers.iter().zip(&mut self.pulls) {
+            let pulls = &mut pulls.0[..chunk.rows.len()];
+            log += tether.evaluate(chunk.rows.clone(), &self.scratch.outputs, pulls);
+        }
+        let request = request(self.posterior, &self.responses, chunk);
+        let weights = request.weights;
+        likelihood.evaluate(
+            Request { slopes, positive: self.positive, softening: self.softening, ..request },
+            &mut self.scratch,
+        );
+        for (tether, pulls) in tethers.iter().zip(&self.pulls).filter(|_| slopes) {
+            let slopes = self.scratch.outputs.column_mut(tether.output);
+            lanes::update(slopes, &pulls.0, |slope, pull| slope + pull);
+        }
+        log + lanes::dot(&self.scratch.logs, weights)
+    }
+
+    fn log_prior(&self, terms: &[usize], coefficients: &[f64]) -> f64 {
+        let square =
+            |(&term, value): (&usize, &f64)| value * value * self.posterior.prior.precision(term);
+        -0.5 * terms.iter().zip(coefficients).map(square).sum::<f64>()
+    }
+}
+
+fn request<'a>(posterior: &'a Posterior, responses: &'a [f64], chunk: &Chunk) -> Request<'a> {
+    let rows = chunk.rows.clone();
+    let (responses, weights) = (&responses[rows.clone()], &posterior.design.weights[rows.clone()]);
+    Request { rows, responses, weights, slopes: false, positive: false, softening: 0.0 }
+}

@@ -1,0 +1,92 @@
+//! The information of one set of terms, as a dense mass matrix.
+
+use faer::linalg::solvers::DenseSolveCore;
+use faer::{Mat, Side};
+use polydens_basis::{Block, lanes};
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
+use rand_distr::StandardNormal;
+
+use crate::Error;
+use crate::information::Information;
+
+/// A mass matrix, by its Cholesky factor and its inverse.
+pub(crate) struct Metric {
+    factor: Block,
+    pub inverse: Inverse,
+}
+
+/// The inverse of a mass matrix, which can gain and lose terms cheaply.
+#[derive(Clone)]
+pub(crate) struct Inverse(Vec<Vec<f64>>);
+
+impl Metric {
+    pub fn new(information: &mut Information, terms: &[usize]) -> Result<Self, Error> {
+        let rows: Vec<Vec<f64>> = terms.iter().map(|&term| information.row(term, terms)).collect();
+        let size = terms.len();
+        let cholesky = Mat::from_fn(size, size, |i, j| rows[j][i]).llt(Side::Lower);
+        let cholesky = cholesky.or(Err(Error::Overflow))?;
+        let (mut factor, inverse) = (Block::default(), cholesky.inverse());
+        factor.fill(size, size, 0.0);
+        for j in 0..size {
+            (j..size).for_each(|i| factor.column_mut(j)[i] = cholesky.L()[(i, j)]);
+        }
+        let inverse = Inverse((0..size).map(|j| inverse.col_as_slice(j).to_vec()).collect());
+        Ok(Self { factor, inverse })
+    }
+
+    /// A normal vector whose covariance is the mass matrix.
+    pub fn momentum(&self, rng: &mut ChaCha8Rng) -> Vec<f64> {
+        let mut momentum = vec![0.0; self.factor.rows()];
+        for j in 0..self.factor.columns() {
+            add_multiple(&mut momentum, rng.sample(StandardNormal), self.factor.column(j));
+        }
+        momentum
+    }
+}
+
+impl Inverse {
+    pub fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = vec![0.0; vector.len()];
+        lanes::vectorized(
+            #[inline(always)]
+            || {
+                for (column, &by) in self.0.iter().zip(vector) {
+                    for (sum, entry) in product.iter_mut().zip(column) {
+                        *sum = entry.mul_add(by, *sum);
+                    }
+                }
+            },
+        );
+        product
+    }
+
+    pub fn column(&self, position: usize) -> &[f64] {
+        &self.0[position]
+    }
+
+    /// Takes in a term at `position`, whose new column is `direction / curvature`.
+    pub fn insert(&mut self, position: usize, direction: &[f64], curvature: f64) {
+        self.0.iter_mut().for_each(|column| column.insert(position, 0.0));
+        self.0.insert(position, vec![0.0; direction.len()]);
+        self.add_square(direction, curvature.recip());
+    }
+
+    /// Undoes [`insert`](Self::insert).
+    pub fn remove(&mut self, position: usize, direction: &[f64], curvature: f64) {
+        self.add_square(direction, -curvature.recip());
+        self.0.remove(position);
+        self.0.iter_mut().for_each(|column| _ = column.remove(position));
+    }
+
+    fn add_square(&mut self, vector: &[f64], by: f64) {
+        for (column, value) in self.0.iter_mut().zip(vector) {
+            add_multiple(column, by * value, vector);
+        }
+    }
+}
+
+/// Adds `by` times `vector` to `sum`.
+pub(crate) fn add_multiple(sum: &mut [f64], by: f64, vector: &[f64]) {
+    lanes::update(sum, vector, move |sum, value| value.mul_add(by, sum));
+}

@@ -1,0 +1,187 @@
+//! Running chains side by side until they agree.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rayon::prelude::*;
+
+use crate::chain::{Chain, Tally};
+use crate::evaluator::Evaluator;
+use crate::jumps::Kind;
+use crate::{Convergence, Draw, Error, Moves, Posterior};
+
+/// The draws that each chain takes at first, and the most, if their number is left open.
+const FIRST_DRAWS: usize = 500;
+const MOST_DRAWS: usize = 4000;
+/// The rows whose densities show whether chains of varying terms agree.
+const WATCHED_ROWS: usize = 48;
+
+/// How long to sample.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Settings {
+    /// The number of chains. They run on rayon's pool, each with its own random stream.
+    pub chains: usize,
+    /// The sweeps of each chain that tune it, and are not kept.
+    pub warmup: usize,
+    /// The sweeps of each chain that are kept. With none there are 500, which are doubled up to
+    /// 4,000 while the chains have not converged.
+    pub draws: Option<usize>,
+    /// The seed of everything random.
+    pub seed: u64,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { chains: 4, warmup: 300, draws: None, seed: 0 }
+    }
+}
+
+impl Settings {
+    /// Checks that each number is in range.
+    ///
+    /// # Errors
+    ///
+    /// If one is not.
+    pub fn check(&self) -> Result<(), Error> {
+        let draws = self.draws.unwrap_or(FIRST_DRAWS);
+        Error::unless_within("the number of chains", self.chains as f64, (1, 64))?;
+        Error::unless_within("the warm-up", self.warmup as f64, (0, 100_000))?;
+        Error::unless_within("the number of draws", draws as f64, (8, 100_000))
+    }
+}
+
+/// Draws from a posterior, and how far to trust them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Run {
+    /// Each chain's draws.
+    pub chains: Vec<Vec<Draw>>,
+    /// The worst over the coefficients or, if the terms vary, over the first rows' densities.
+    pub convergence: Convergence,
+    /// The trajectories that were cut short by an exploding error.
+    pub divergences: u64,
+    /// The gradients that the kept sweeps' trajectories took.
+    pub gradients: u64,
+    /// The moves that add a term.
+    pub births: Moves,
+    /// The moves that remove one.
+    pub deaths: Moves,
+    /// The moves that replace one by another.
+    pub swaps: Moves,
+}
+
+/// A chain, with its draws and each watched quantity's values in them.
+struct Record<'p> {
+    chain: Chain<'p>,
+    draws: Vec<Draw>,
+    traces: Vec<Vec<f64>>,
+}
+
+impl Posterior {
+    /// Samples from the [`mode`](Self::mode) on, calling `progress(done, total)` after each sweep.
+    ///
+    /// # Errors
+    ///
+    /// If a setting is out of range, or the likelihood overflows.
+    pub fn sample(
+        &self,
+        settings: &Settings,
+        progress: &(dyn Fn(usize, usize) + Sync),
+    ) -> Result<Run, Error> {
+        settings.check()?;
+        let (mode, done) = (self.mode()?, AtomicUsize::new(0));
+        let advance = |draws: usize| {
+            let total = settings.chains * (settings.warmup + draws);
+            progress(1 + done.fetch_add(1, Ordering::Relaxed), total);
+        };
+        let mut draws = settings.draws.unwrap_or(FIRST_DRAWS);
+        let begin = |stream: usize| {
+            let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
+            rng.set_stream(1 + stream as u64);
+            let mut chain = Chain::new(self, mode.clone(), &mode, rng)?;
+            chain.warm_up(settings.warmup, &|| advance(draws))?;
+            Ok(Record { chain, draws: Vec::new(), traces: Vec::new() })
+        };
+        let mut records =
+            (0..settings.chains).into_par_iter().map(begin).collect::<Result<Vec<_>, Error>>()?;
+        loop {
+            let extend = |record: &mut Record| record.extend(self, draws, &|| advance(draws));
+            records.par_iter_mut().try_for_each(extend)?;
+            let judge = |k: usize| {
+                Convergence::of(&records.iter().map(|own| &own.traces[k][..]).collect::<Vec<_>>())
+            };
+            let all: Vec<_> = (0..records[0].traces.len()).into_par_iter().map(judge).collect();
+            let convergence = Convergence::worst(all.into_iter().flatten());
+            if convergence.is_reached() || settings.draws.is_some() || draws >= MOST_DRAWS {
+                return Ok(Run::new(records, convergence));
+            }
+            draws *= 2;
+        }
+    }
+}
+
+impl Record<'_> {
+    fn extend(
+        &mut self,
+        posterior: &Posterior,
+        draws: usize,
+        advance: &dyn Fn(),
+    ) -> Result<(), Error> {
+        // Its rows stay put in their cells, where the chain's own would add noise that hides a fault.
+        let mut watcher = Evaluator::new(posterior);
+        while self.draws.len() < draws {
+            self.chain.sweep(false)?;
+            let draw = self.chain.draw.clone();
+            let watched = if posterior.prior.varies() {
+                let logs = watcher.first_logs(&draw);
+                &logs[..logs.len().min(WATCHED_ROWS)]
+            } else {
+                &draw.coefficients
+            };
+            self.traces.resize(watched.len(), Vec::new());
+            self.traces.iter_mut().zip(watched).for_each(|(trace, &value)| trace.push(value));
+            self.draws.push(draw);
+            advance();
+        }
+        Ok(())
+    }
+}
+
+impl Run {
+    fn new(records: Vec<Record>, convergence: Convergence) -> Self {
+        let sum = |count: &dyn Fn(&Tally) -> u64| {
+            records.iter().map(|record| count(&record.chain.tally)).sum()
+        };
+        let moves = |kind: Kind| Moves {
+            proposed: sum(&|tally| tally.moves[kind as usize].proposed),
+            accepted: sum(&|tally| tally.moves[kind as usize].accepted),
+        };
+        Self {
+            convergence,
+            divergences: sum(&|tally| tally.divergences),
+            gradients: sum(&|tally| tally.gradients),
+            births: moves(Kind::Birth),
+            deaths: moves(Kind::Death),
+            swaps: moves(Kind::Swap),
+            chains: records.into_iter().map(|record| record.draws).collect(),
+        }
+    }
+
+    /// All the draws, or `most` of them at even steps through the chains.
+    pub fn thinned(&self, most: usize) -> Vec<&Draw> {
+        let all: Vec<&Draw> = self.chains.iter().flatten().collect();
+        let count = most.min(all.len());
+        (0..count).map(|k| all[k * all.len() / count]).collect()
+    }
+
+    /// For each of a model's `terms`, the share of the draws that have it.
+    pub fn term_probabilities(&self, terms: usize) -> Vec<f64> {
+        let draws = self.chains.iter().flatten();
+        let (mut counts, total) = (vec![0.0; terms], draws.clone().count() as f64);
+        draws
+            .flat_map(|draw| &draw.terms)
+            .filter(|&&term| term < terms)
+            .for_each(|&term| counts[term] += 1.0);
+        counts.into_iter().map(|count| count / total).collect()
+    }
+}

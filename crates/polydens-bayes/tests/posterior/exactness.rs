@@ -1,0 +1,108 @@
+//! The sampler leaves the posterior as it is.
+
+use polydens_basis::{Axis, Degree, IndexSet};
+use polydens_bayes::geweke::Test;
+use polydens_bayes::{Draw, LinkModel, SeriesModel, Spread, Terms};
+use polydens_dist::Workspace;
+use polydens_dist::mixture::{Grid, Recording};
+
+use crate::cases::{OPEN, UNIFORM, labelled, mean, sample, series_model, slices, start};
+
+fn worst_score(varies: bool, is_spoilt: bool) -> f64 {
+    let scores = Test { varies, is_spoilt, simulations: 20_000, seed: 0 }.scores().unwrap();
+    assert!(scores.len() >= 11);
+    scores.into_iter().map(f64::abs).fold(0.0, f64::max)
+}
+
+#[test]
+fn both_samplers_pass_gewekes_test() {
+    let worst = [false, true].map(|varies| worst_score(varies, false));
+    assert!(worst.iter().all(|&score| score < 3.5), "{worst:?}");
+}
+
+#[test]
+fn a_wrong_acceptance_ratio_fails_gewekes_test() {
+    let worst = [false, true].map(|varies| worst_score(varies, true));
+    assert!(worst.iter().all(|&score| score > 5.0), "{worst:?}");
+}
+
+#[test]
+fn with_no_data_the_number_of_terms_follows_its_prior() {
+    let model = series_model(&[UNIFORM; 2], 3, Some(1.0));
+    let run = sample(&model.posterior(&[&[0.1], &[0.2]], &[0.0]).unwrap(), 15_000);
+    let total: f64 = (0..=9).map(|size| (-f64::from(size)).exp()).sum();
+    for size in 0..=9 {
+        let (share, prior) = (
+            mean(&run, |draw| f64::from(draw.terms.len() == size)),
+            (-(size as f64)).exp() / total,
+        );
+        assert!((share - prior).abs() < 0.03 * prior.sqrt(), "{size} terms: {share}, not {prior}");
+    }
+}
+
+/// At one value of a covariate, its polynomials are copies of each other, so swaps abound.
+#[test]
+fn terms_that_replace_each_other_get_the_probabilities_of_quadrature() {
+    let terms = IndexSet::explicit(2, [[0, 1], [1, 1], [2, 1]]).unwrap();
+    let axes = vec![Axis::new(UNIFORM).unwrap(); 2];
+    let model = SeriesModel::new(axes, 1, terms, Spread::Decay, Some(3.0)).unwrap();
+    let y: Vec<f64> = (0..40).map(|row| 0.95 - 1.2 * (f64::from(row) / 40.0).powi(2)).collect();
+    let run = sample(&model.posterior(&[&[0.8; 40], &y], &[1.0; 40]).unwrap(), 10_000);
+    assert!(run.swaps.accepted > 500, "{:?}", run.swaps);
+
+    // The likelihood sees only b₁, which is normal with the sum of the terms' variances.
+    let features = [1.0, 3f64.sqrt() * 0.8, 5f64.sqrt() * 0.46];
+    let likelihood = |b: f64| -> f64 {
+        y.iter().map(|y| (0.5 + b * 3f64.sqrt() * y).powi(2) / (0.25 + b * b)).product()
+    };
+    let has = |set: usize, term: usize| set >> term & 1 == 1;
+    let evidence = |set: usize| {
+        let spreads = (0..3).filter(|&k| has(set, k)).map(|k| features[k] * 0.5 / (k + 1) as f64);
+        let (variance, size) = (spreads.map(|sd| sd * sd).sum::<f64>(), set.count_ones());
+        let at = |z: f64| likelihood(z * variance.sqrt()) * (-0.5 * z * z).exp();
+        let sets = if size % 3 == 0 { 1.0 } else { 3.0 };
+        (-800..=800).map(|k| at(f64::from(k) / 100.0)).sum::<f64>() * (-3.0 * f64::from(size)).exp()
+            / sets
+    };
+    let total: f64 = (0..8).map(evidence).sum();
+    for (term, found) in run.term_probabilities(3).into_iter().enumerate() {
+        let exact = (0..8).filter(|&set| has(set, term)).map(evidence).sum::<f64>() / total;
+        assert!((found - exact).abs() < 0.025, "term {term}: {found}, not {exact}");
+    }
+}
+
+/// The reference is quadrature, on the cells' probabilities as queries give them.
+#[test]
+fn a_response_on_a_coarse_grid_has_the_posterior_of_its_cells() {
+    let (mut rows, weights) = (labelled(60), [1.0; 60]);
+    rows[2].iter_mut().for_each(|y| *y = (1.5 * *y).round());
+    let terms = Terms::Fixed { degree: Degree::Total, orders: vec![0; 3] };
+    let model = LinkModel::new(&start(OPEN, Recording::Grid(Grid::INTEGERS)), &terms).unwrap();
+    let run = sample(&model.posterior(&slices(&rows), &weights).unwrap(), 3000);
+
+    let prior = model.posterior(&slices(&rows), &[0.0; 60]).unwrap();
+    let (mut sums, mut logs, mut workspace) = ([0.0; 3], [0.0; 60], Workspace::default());
+    let steps = |centre: f64, step: f64| (-8..=8).map(move |k| centre + step * f64::from(k));
+    for (shift, slope) in steps(0.0, 0.04).flat_map(|a| steps(0.15, 0.04).map(move |b| (a, b))) {
+        for log_scale in steps(-0.9, 0.08) {
+            let draw = Draw { terms: vec![0, 1, 2], coefficients: vec![shift, slope, log_scale] };
+            let density = model.mixture(&[&draw]).unwrap().density(&[2], &[0, 1]).unwrap();
+            density.log_pdf(&slices(&rows), &mut logs, &mut workspace).unwrap();
+            let moved = rows[1].iter().map(|x| shift + (slope - 0.1) * (x - 0.1) / 0.6);
+            let gaps = moved.map(|by| by * by * 1.6f64.exp() + 2.0 * (log_scale + 0.8f64).powi(2));
+            let tether = -0.5 * 0.03 * gaps.sum::<f64>();
+            let weight =
+                (logs.iter().sum::<f64>() + tether + prior.log_density(&draw).unwrap().0).exp();
+            sums = [
+                sums[0] + weight,
+                sums[1] + weight * log_scale,
+                sums[2] + weight * log_scale * log_scale,
+            ];
+        }
+    }
+    let (exact, found) = (sums[1] / sums[0], mean(&run, |draw| draw.coefficients[2]));
+    let sd = (sums[2] / sums[0] - exact * exact).sqrt();
+    let spread = mean(&run, |draw| (draw.coefficients[2] - found).powi(2)).sqrt();
+    assert!((found - exact).abs() < 0.12 * sd, "{found}, not {exact} ± {sd}");
+    assert!((spread / sd - 1.0).abs() < 0.08, "{spread}, not {sd}");
+}
