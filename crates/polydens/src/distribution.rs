@@ -1,28 +1,35 @@
 //! The kinds of distribution that a model can hold, behind one set of questions.
 
-use polydens_dist::mixture::{self, Domain, Mixture};
-use polydens_dist::{Error, Series, Summary, Workspace};
+use polydens_dist::mixture::{self, Domain, Link, Mixture};
+use polydens_dist::{Ensemble, Error, Series, Summary, Workspace};
 use rand::Rng;
 
-/// A series, or a mixture of chains; or the plan of one question to it.
+#[derive(Clone, Debug)]
+pub(crate) enum Distribution {
+    Series(Series),
+    Mixture(Mixture),
+    Ensemble(Ensemble),
+}
+
+/// The plan of one question to a series or an ensemble, or to a mixture of chains.
 #[derive(Clone, Debug)]
 pub(crate) enum Either<S, M> {
     Series(S),
     Mixture(M),
 }
 
-pub(crate) type Distribution = Either<Series, Mixture>;
 pub(crate) type Density = Either<polydens_dist::Density, mixture::Density>;
 pub(crate) type Cumulative = Either<polydens_dist::Cumulative, mixture::Cumulative>;
 pub(crate) type Conditional = Either<polydens_dist::Conditional, mixture::Conditional>;
 pub(crate) type Sampler = Either<polydens_dist::Sampler, mixture::Sampler>;
 
-/// Makes the same call on either kind. With `plan`, the result is of that kind too.
+/// Makes the same call on either kind of plan or, with `plan`, on any distribution.
 macro_rules! either {
     (plan $self:ident.$($call:tt)*) => {
         match $self {
-            Either::Series(series) => series.$($call)*.map(Either::Series),
-            Either::Mixture(mixture) => mixture.$($call)*.map(Either::Mixture),
+            Distribution::Series(series) => series.$($call)*.map(Either::Series),
+            Distribution::Ensemble(ensemble) => ensemble.$($call)*.map(Either::Series),
+            Distribution::Mixture(mixture) => mixture.$($call)*.map(Either::Mixture),
         }
     };
     ($self:ident.$($call:tt)*) => {
@@ -38,6 +45,7 @@ impl Distribution {
     pub fn support(&self, column: usize) -> (f64, f64) {
         match self {
             Self::Series(series) => series.axes()[column].finite_support(),
+            Self::Ensemble(ensemble) => ensemble.draws()[0].axes()[column].finite_support(),
             Self::Mixture(mixture) => match mixture.domains()[column] {
                 Domain::Range { low, high, .. } => (low.max(f64::MIN), high.min(f64::MAX)),
                 Domain::Labels(_) | Domain::Constant(_) => (f64::MIN, f64::MAX),
@@ -46,7 +54,26 @@ impl Distribution {
     }
 
     pub fn response(&self) -> Option<usize> {
-        if let Self::Mixture(mixture) = self { mixture.response() } else { None }
+        match self {
+            Self::Series(_) => None,
+            Self::Mixture(mixture) => mixture.response(),
+            Self::Ensemble(ensemble) => Some(ensemble.response()),
+        }
+    }
+
+    /// A posterior's draws, each on its own.
+    pub fn draws(&self) -> Result<Vec<Self>, Error> {
+        match self {
+            Self::Series(_) => Ok(Vec::new()),
+            Self::Mixture(mixture) => {
+                let alone = |link: &Link| mixture.with_response_links([link.clone()]);
+                mixture.response_links().map(|link| alone(link).map(Self::Mixture)).collect()
+            }
+            Self::Ensemble(ensemble) => {
+                let alone = |draw: &Series| Ensemble::new(vec![draw.clone()], ensemble.response());
+                ensemble.draws().iter().map(|draw| alone(draw).map(Self::Ensemble)).collect()
+            }
+        }
     }
 
     pub fn density(&self, of: &[usize], given: &[usize]) -> Result<Density, Error> {

@@ -71,6 +71,15 @@ fn open<Body: DeserializeOwned, T>(
     read().map_err(|cause| Error::Format { format, cause: cause.to_string() })
 }
 
+/// Each draw takes a copy of all that they share, so their number is checked before any is built.
+fn check_draws(count: usize) -> Result<(), Damage> {
+    if (1..=limits::SAVED_DRAWS).contains(&count) {
+        Ok(())
+    } else {
+        Err(format!("it has {count} draws, and must have from 1 to {}", limits::SAVED_DRAWS).into())
+    }
+}
+
 fn list_terms(terms: &IndexSet) -> Vec<Vec<usize>> {
     terms.iter().map(<[usize]>::to_vec).collect()
 }

@@ -1,6 +1,7 @@
 //! Fitting a model to rows.
 
 mod auto;
+mod bayes;
 mod bounds;
 mod kinds;
 mod known;
@@ -14,11 +15,11 @@ use polydens_estimate::{Fit, RowFit, Survey, Terms};
 pub use self::bounds::Bounds;
 use self::kinds::Kinds;
 pub use self::known::{KnownMoments, fit_moments};
-pub use self::options::{Effort, Kind, Method, Options, ReferenceChoice};
+pub use self::options::{BayesOptions, Effort, Kind, Method, Options, Prior, ReferenceChoice};
 use self::setup::Setup;
 pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
 use self::usable::UsableRows;
-use crate::distribution::Either;
+use crate::distribution::Distribution;
 use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
 
 /// Fits a distribution to the rows of `source`, which is read a few times and never held whole.
@@ -83,13 +84,19 @@ fn fit_rows(
     let method = options.method_for_rows()?;
     // From inside the pool, handing out each batch does not have to wake a thread and wait for it.
     rayon::scope(|_| {
-        let setup = Setup::for_source(source, options, method)?;
+        // A bare series takes its columns as the moment estimator does.
+        let columns_as =
+            if method == Method::Bayes && options.is_bare() { Method::Moments } else { method };
+        let setup = Setup::for_source(source, options, columns_as)?;
         let mut rows = setup.rows(source, options)?.with_any_weight_unit();
         if let Some(replicate) = replicate {
             rows = rows.bootstrapped(options.seed, replicate);
         }
         if method == Method::Auto {
             return auto::fit(&setup, &rows.keeping_gaps(), options, progress);
+        }
+        if method == Method::Bayes {
+            return bayes::fit(&setup, rows, options, progress);
         }
         let survey = rows.survey(Survey::new(setup.kinds.names.len(), options.seed))?;
         let (axes, terms) = setup.fitted(&survey)?;
@@ -127,7 +134,7 @@ fn model(
         order_checks: checks.iter().map(check).collect(),
         ..Report::new(Method::Moments.to_string(), origin)
     };
-    kinds.model(Either::Series(fit.series), report)
+    kinds.model(Distribution::Series(fit.series), report)
 }
 
 fn degree_name(terms: &Terms) -> &'static str {

@@ -1,6 +1,7 @@
 //! A model described for a person.
 
 mod display;
+mod posterior;
 
 use polydens_dist::mixture::{Domain, Recording};
 use polydens_dist::{Form, Series, Workspace};
@@ -8,6 +9,7 @@ use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use serde::Serialize;
 
+use crate::distribution::Distribution;
 use crate::{Meaning, Model, Report, Table};
 
 /// The probabilities of [`ColumnInfo::quantiles`].
@@ -17,9 +19,9 @@ const SHOWN: [f64; 3] = [0.05, 0.5, 0.95];
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Info {
-    /// `mixture`, or a `squared` or `signed` series.
+    /// `mixture`, `posterior`, or a `squared` or `signed` series.
     pub form: &'static str,
-    /// The number of terms.
+    /// The number of terms; of a posterior, its mean over the draws.
     pub terms: usize,
     /// The share of the reference in a squared series.
     pub floor: Option<f64>,
@@ -65,13 +67,16 @@ pub struct ColumnInfo {
     /// In a series, its highest degree.
     pub order: Option<usize>,
     /// The model's 5%, 50% and 95% quantiles of it; a mixture's are those of 4,000 draws.
-    /// Labels have none.
+    /// Labels have none, and nor has a bare Bayesian series, which does not model its covariates.
     pub quantiles: Vec<f64>,
 }
 
 impl Info {
     pub(crate) fn new(model: &Model, report: &Report) -> Self {
-        let (series, mixture) = (model.series(), model.mixture());
+        let (series, mixture) = match model.distribution() {
+            Distribution::Ensemble(ensemble) => (ensemble.draws().first(), None),
+            _ => (model.series(), model.mixture()),
+        };
         let recording = |j: usize| match mixture.map(|mixture| &mixture.domains()[j]) {
             Some(Domain::Range { recording, .. }) => recording,
             _ => &Recording::Continuous,
@@ -98,6 +103,7 @@ impl Info {
         let columns =
             model.columns().iter().enumerate().zip(quantiles(model)).map(column).collect();
         let (form, floor) = match series.map(Series::form) {
+            _ if report.posterior.is_some() => ("posterior", None),
             Some(Form::Signed) => ("signed", None),
             Some(Form::Squared { floor }) => ("squared", Some(floor)),
             None => ("mixture", None),
@@ -106,9 +112,16 @@ impl Info {
             mixture.iter().flat_map(|mixture| mixture.members()).flat_map(|member| &member.chains);
         let links = chains.clone().flat_map(|chain| chain.steps());
         let link_terms = links.clone().map(|link| link.terms());
+        let terms = match (&report.posterior, series) {
+            (Some(posterior), _) => {
+                posterior.terms.iter().map(|term| term.probability).sum::<f64>().round() as usize
+            }
+            (None, Some(series)) => series.terms().len(),
+            (None, None) => link_terms.sum(),
+        };
         Self {
             form,
-            terms: series.map_or_else(|| link_terms.sum(), |series| series.terms().len()),
+            terms,
             floor,
             mixture: mixture.map(|mixture| MixtureInfo {
                 members: mixture.members().len(),

@@ -45,13 +45,14 @@ pub use error::{Error, Result};
 pub use files::read_file_text;
 #[cfg(feature = "fit")]
 pub use fit::{
-    Bounds, Effort, Kind, KnownMoments, Method, Options, Progress, ReferenceChoice, Sketch,
-    SketchInfo, fit, fit_bootstrap, fit_moments, fit_sketch, fit_with_progress,
+    BayesOptions, Bounds, Effort, Kind, KnownMoments, Method, Options, Prior, Progress,
+    ReferenceChoice, Sketch, SketchInfo, fit, fit_bootstrap, fit_moments, fit_sketch,
+    fit_with_progress,
 };
 pub use info::{ColumnInfo, Info, MixtureInfo};
 pub use model::Model;
 pub use polydens_basis::Degree;
 pub use polydens_dist::Summary;
 pub use query::{Draws, Imputer, Query, Sampler, Screen, Surprise, Tally, Unusual, Value};
-pub use report::{OrderCheck, Origin, Reason, Report, SetAside};
+pub use report::{OrderCheck, Origin, PosteriorReport, Reason, Report, SetAside, TermProbability};
 pub use table::{BATCH_ROWS, Column, Meaning, POOLED_LABEL, Source, Table, Visit};

@@ -11,3 +11,6 @@ pub const LABEL_BYTES: usize = 1000;
 
 /// The most bytes in the file of a model or a sketch.
 pub const FILE_BYTES: usize = 256 << 20;
+
+/// The most draws that a Bayesian model keeps.
+pub const SAVED_DRAWS: usize = 400;

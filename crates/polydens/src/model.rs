@@ -1,14 +1,17 @@
 //! A fitted distribution with named columns.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use polydens_dist::Series;
 use polydens_dist::mixture::Mixture;
 
-use crate::distribution::{Distribution, Either};
+use crate::distribution::Distribution;
 use crate::query::Plans;
-use crate::{Imputer, Info, Meaning, Query, Report, Result, Sampler, Table, Unusual, Value, files};
+use crate::{
+    Error, Imputer, Info, Meaning, PosteriorReport, Query, Report, Result, Sampler, Table, Unusual,
+    Value, files,
+};
 
 /// A fitted distribution. It holds no rows, and clones share everything.
 #[derive(Clone, Debug)]
@@ -21,6 +24,7 @@ struct Parts {
     distribution: Distribution,
     report: Report,
     plans: Plans,
+    draws: OnceLock<Vec<Model>>,
 }
 
 impl Model {
@@ -30,7 +34,8 @@ impl Model {
         distribution: Distribution,
         report: Report,
     ) -> Self {
-        Self(Arc::new(Parts { columns, meanings, distribution, report, plans: Plans::default() }))
+        let (plans, draws) = Default::default();
+        Self(Arc::new(Parts { columns, meanings, distribution, report, plans, draws }))
     }
 
     /// The names of the modelled columns, in the data's order.
@@ -55,12 +60,35 @@ impl Model {
 
     /// The moment estimator's distribution, with columns by position.
     pub fn series(&self) -> Option<&Series> {
-        if let Either::Series(series) = self.distribution() { Some(series) } else { None }
+        if let Distribution::Series(series) = self.distribution() { Some(series) } else { None }
     }
 
     /// The default estimator's distribution, with columns by position.
     pub fn mixture(&self) -> Option<&Mixture> {
-        if let Either::Mixture(mixture) = self.distribution() { Some(mixture) } else { None }
+        if let Distribution::Mixture(mixture) = self.distribution() { Some(mixture) } else { None }
+    }
+
+    /// How a Bayesian model was sampled, and whether its chains converged.
+    pub fn posterior(&self) -> Option<&PosteriorReport> {
+        self.0.report.posterior.as_deref()
+    }
+
+    /// Each saved draw of a Bayesian model, as a model of its own. This one is their average.
+    ///
+    /// # Errors
+    ///
+    /// If the model is not Bayesian.
+    pub fn draws(&self) -> Result<&[Self]> {
+        let Parts { columns, meanings, distribution, report, draws, .. } = &*self.0;
+        if self.posterior().is_none() {
+            return Err(Error::usage("bands and draws need a model of the method bayes"));
+        }
+        if let Some(draws) = draws.get() {
+            return Ok(draws);
+        }
+        let model = |draw| Self::new(columns.clone(), meanings.clone(), draw, report.clone());
+        let models = distribution.draws()?.into_iter().map(model).collect();
+        Ok(draws.get_or_init(|| models))
     }
 
     /// What was fitted and how, for a person or as JSON.

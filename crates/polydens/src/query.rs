@@ -6,6 +6,7 @@ mod fill;
 mod impute;
 mod plans;
 mod points;
+mod posterior;
 mod sampler;
 mod tally;
 mod tasks;

@@ -1,6 +1,7 @@
 //! What a fit found on its way. It is stored with the model, so its fields are part of the format.
 
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -25,12 +26,63 @@ pub struct Report {
     pub order_losses: Vec<Vec<f64>>,
     /// If splits were asked for: the checks of each common order.
     pub order_checks: Vec<OrderCheck>,
+    /// For the method bayes, how its chains went.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub posterior: Option<Arc<PosteriorReport>>,
     /// The columns that were not modelled, although no option left them out.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub set_aside: Vec<SetAside>,
     /// What in the data may be a slip.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
+}
+
+/// How a posterior was sampled, and how far to trust its draws.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct PosteriorReport {
+    /// The name of the coefficients' prior.
+    pub prior: String,
+    /// The number of chains.
+    pub chains: usize,
+    /// The sweeps that tuned each.
+    pub warmup: usize,
+    /// The draws of each, of which the model keeps some.
+    pub draws: usize,
+    /// Whether R-hat is at most 1.05, and both effective sizes at least 100.
+    pub converged: bool,
+    /// The worst split rank R-hat, over the coefficients or, if terms vary, over some rows' densities.
+    pub r_hat: f64,
+    /// The least effective number of draws for the middle of those.
+    pub bulk_size: f64,
+    /// The same for their 5% and 95% quantiles.
+    pub tail_size: f64,
+    /// The trajectories that were cut short by an exploding error.
+    pub divergences: u64,
+    /// The share of the proposed births that were accepted, if there were any.
+    pub birth_acceptance: Option<f64>,
+    /// The same of deaths.
+    pub death_acceptance: Option<f64>,
+    /// The same of swaps of one term for another.
+    pub swap_acceptance: Option<f64>,
+    /// Every term that some draw had.
+    pub terms: Vec<TermProbability>,
+}
+
+impl PosteriorReport {
+    /// What to tell whoever uses a model whose chains have not converged.
+    pub const NOT_CONVERGED: &str = "the chains have not converged, so the model's answers and bands \
+        may be wrong; fit it again with more draws and warm-up, or fewer covariates";
+}
+
+/// A term, and the share of the draws that have it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TermProbability {
+    /// The term in words, such as `location: P2(x)`.
+    pub term: String,
+    /// Its posterior probability.
+    pub probability: f64,
 }
 
 /// A column that a fit passed over. None of its values is kept.
@@ -64,7 +116,7 @@ pub enum Reason {
     FreeText,
     /// More labels than are modelled unasked.
     ManyLabels,
-    /// Labels, under the moment estimator.
+    /// Labels, under the moment estimator or a bare Bayesian series.
     Labels,
 }
 
@@ -76,7 +128,7 @@ impl fmt::Display for Reason {
             Self::Identifiers => "identifiers",
             Self::FreeText => "free text",
             Self::ManyLabels => "too many labels, unless a minimum count pools the rare ones",
-            Self::Labels => "labels, which the method moments does not take",
+            Self::Labels => "labels, which the method moments and a bare series do not take",
         })
     }
 }
@@ -93,6 +145,7 @@ impl Report {
             penalty: None,
             order_losses: Vec::new(),
             order_checks: Vec::new(),
+            posterior: None,
             set_aside: Vec::new(),
             warnings: Vec::new(),
         }

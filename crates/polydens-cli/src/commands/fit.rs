@@ -4,6 +4,7 @@ use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use polydens::{Effort, Method, Options};
 
+use super::bayes::Bayes;
 use super::shape::Shape;
 use super::{known_moments, sketch};
 use crate::dataset::Dataset;
@@ -27,7 +28,7 @@ pub struct Fit {
     #[arg(long, value_name = "FILE", group = "evidence")]
     sketch: Vec<Input>,
 
-    /// The estimator: auto, or moments, which its own options imply
+    /// The estimator: auto, moments or bayes; the last two are implied by their own options
     #[arg(long)]
     method: Option<Method>,
 
@@ -55,6 +56,9 @@ pub struct Fit {
 
     #[command(flatten)]
     destination: Destination,
+
+    #[command(flatten)]
+    bayes: Bayes,
 }
 
 impl Fit {
@@ -62,8 +66,16 @@ impl Fit {
         let output =
             self.destination.open(self.data.iter().chain(&self.moments).chain(&self.sketch))?;
         let Self { method, response, effort, splits, signed, .. } = self;
-        let options =
-            Options { method, response, effort, splits, signed, ..self.shape.into_options() };
+        let bayes = self.bayes.into_options();
+        let options = Options {
+            method,
+            response,
+            effort,
+            splits,
+            signed,
+            bayes,
+            ..self.shape.into_options()
+        };
         let model = if let Some(data) = self.data {
             let rows = Dataset::to_model(&data, &self.reading, &options)?;
             // It is drawn only on a terminal, and cleared when dropped.

@@ -1,5 +1,7 @@
 //! The commands, each with its arguments.
 
+mod bayes;
+mod figures;
 mod fit;
 mod impute;
 mod info;
@@ -26,6 +28,7 @@ pub enum Command {
     /// Fit a model to a table, to known moments or to sketches
     #[command(after_help = examples!(
         "fit penguins.csv -o penguins.json",
+        "fit penguins.csv --columns sex,body_mass_g --response body_mass_g --method bayes -o mass.json",
         "fit --moments moments.csv --bounds x=0:1 -o model.json"
     ))]
     Fit(fit::Fit),

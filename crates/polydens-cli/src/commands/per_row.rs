@@ -3,10 +3,11 @@
 use anyhow::Result;
 use polydens::{Meaning, Model, Query, Table};
 
+use super::figures::{Figures, Uncertainty};
 use super::points::{Delivery, Points};
-use super::question::{Question, report_tally};
+use super::question::Question;
 use crate::input::Input;
-use crate::writer::Field;
+use crate::writer::{Field, Lines};
 
 /// `logpdf`, `pdf` and `cdf`.
 #[derive(clap::Args)]
@@ -18,27 +19,41 @@ pub struct Pointwise {
     points: Input,
 
     #[command(flatten)]
+    uncertainty: Uncertainty,
+
+    #[command(flatten)]
     delivery: Delivery,
 }
 
 impl Pointwise {
-    pub fn run(
-        self,
-        name: &str,
-        evaluate: impl Fn(&Query, &Table<'_>) -> polydens::Result<Vec<f64>>,
-    ) -> Result<()> {
+    pub fn run(self, name: &str, evaluate: Evaluate) -> Result<()> {
         let (model, points) = Points::open(&self.question, Some(self.points), &self.delivery)?;
         let query = self.question.query(&model)?;
         let asked = [query.target_columns(), query.point_columns()].concat();
-        points.answer(&asked, vec![Field::new(name, &Meaning::Number)], |batch, writer| {
-            let values = evaluate(&query, &batch.table()?)?;
-            writer.write_rows(batch.len(), |row, line| {
-                line.texts(batch.cells(row))?;
-                line.number(values[row])
-            })
-        })?;
-        report_tally(query.tally());
-        Ok(())
+        self.uncertainty.write(&OneFigure { name, evaluate }, &query, points, &asked)
+    }
+}
+
+type Evaluate = fn(&Query, &Table<'_>) -> polydens::Result<Vec<f64>>;
+
+struct OneFigure<'a> {
+    name: &'a str,
+    evaluate: Evaluate,
+}
+
+impl Figures for OneFigure<'_> {
+    type Answers = Vec<f64>;
+
+    fn columns(&self) -> Vec<(&str, &Meaning)> {
+        vec![(self.name, &Meaning::Number)]
+    }
+
+    fn answer(&self, query: &Query, rows: &Table<'_>) -> polydens::Result<Vec<f64>> {
+        (self.evaluate)(query, rows)
+    }
+
+    fn figure(answers: &Vec<f64>, row: usize, _: usize) -> f64 {
+        answers[row]
     }
 }
 
@@ -54,6 +69,9 @@ pub struct Quantile {
     #[arg(long = "p", value_name = "P,Q", required = true, value_delimiter = ',')]
     #[arg(allow_negative_numbers = true, value_parser = Level::parse)]
     levels: Vec<Level>,
+
+    #[command(flatten)]
+    uncertainty: Uncertainty,
 
     #[command(flatten)]
     delivery: Delivery,
@@ -80,19 +98,30 @@ impl Quantile {
     pub fn run(self) -> Result<()> {
         let (model, points) = Points::open(&self.question, self.points, &self.delivery)?;
         let query = points.conditional_query(&self.question, &model)?;
-        let (probabilities, names): (Vec<_>, Vec<_>) =
-            self.levels.into_iter().map(|level| (level.probability, level.column)).unzip();
-        let meaning = subject(&model, &query);
-        let fields = names.iter().map(|name| Field::new(name, meaning)).collect();
-        points.answer(&query.point_columns(), fields, |batch, writer| {
-            let quantiles = query.quantiles(&batch.table()?, &probabilities)?;
-            writer.write_rows(batch.len(), |row, line| {
-                line.texts(batch.cells(row))?;
-                quantiles.iter().try_for_each(|column| line.value(column[row], meaning))
-            })
-        })?;
-        report_tally(query.tally());
-        Ok(())
+        let figures = Quantiles { levels: self.levels, meaning: subject(&model, &query) };
+        self.uncertainty.write(&figures, &query, points, &query.point_columns())
+    }
+}
+
+struct Quantiles<'a> {
+    levels: Vec<Level>,
+    meaning: &'a Meaning,
+}
+
+impl Figures for Quantiles<'_> {
+    type Answers = Vec<Vec<f64>>;
+
+    fn columns(&self) -> Vec<(&str, &Meaning)> {
+        self.levels.iter().map(|level| (level.column.as_str(), self.meaning)).collect()
+    }
+
+    fn answer(&self, query: &Query, rows: &Table<'_>) -> polydens::Result<Self::Answers> {
+        query
+            .quantiles(rows, &self.levels.iter().map(|level| level.probability).collect::<Vec<_>>())
+    }
+
+    fn figure(answers: &Self::Answers, row: usize, column: usize) -> f64 {
+        answers[column][row]
     }
 }
 
@@ -105,6 +134,9 @@ pub struct Summary {
     points: Option<Input>,
 
     #[command(flatten)]
+    uncertainty: Uncertainty,
+
+    #[command(flatten)]
     delivery: Delivery,
 }
 
@@ -112,26 +144,37 @@ impl Summary {
     pub fn run(self) -> Result<()> {
         let (model, points) = Points::open(&self.question, self.points, &self.delivery)?;
         let query = points.conditional_query(&self.question, &model)?;
-        let meaning = subject(&model, &query);
-        let of_mean = if meaning.is_temporal() { meaning } else { &Meaning::Number };
-        let figures =
-            [("mean", of_mean), ("sd", &Meaning::Number), ("median", meaning), ("mode", meaning)];
-        let fields = figures.iter().map(|&(name, meaning)| Field::new(name, meaning));
-        let fields = fields.chain([Field::text("region")]).collect();
-        points.answer(&query.point_columns(), fields, |batch, writer| {
-            let summaries = query.summaries(&batch.table()?)?;
-            writer.write_rows(batch.len(), |row, line| {
-                let summary = &summaries[row];
-                line.texts(batch.cells(row))?;
-                let values = [summary.mean, summary.sd, summary.median, summary.mode];
-                for (value, (_, meaning)) in values.into_iter().zip(figures) {
-                    line.value(value, meaning)?;
-                }
-                line.text(region_text(&summary.region, meaning))
-            })
-        })?;
-        report_tally(query.tally());
-        Ok(())
+        let figures = Summaries(subject(&model, &query));
+        self.uncertainty.write(&figures, &query, points, &query.point_columns())
+    }
+}
+
+/// Of a column with this meaning.
+struct Summaries<'a>(&'a Meaning);
+
+impl Figures for Summaries<'_> {
+    type Answers = Vec<polydens::Summary>;
+
+    fn columns(&self) -> Vec<(&str, &Meaning)> {
+        let of_mean = if self.0.is_temporal() { self.0 } else { &Meaning::Number };
+        vec![("mean", of_mean), ("sd", &Meaning::Number), ("median", self.0), ("mode", self.0)]
+    }
+
+    fn answer(&self, query: &Query, rows: &Table<'_>) -> polydens::Result<Self::Answers> {
+        query.summaries(rows)
+    }
+
+    fn figure(answers: &Self::Answers, row: usize, column: usize) -> f64 {
+        let summary = &answers[row];
+        [summary.mean, summary.sd, summary.median, summary.mode][column]
+    }
+
+    fn text_fields(&self) -> Vec<Field> {
+        vec![Field::text("region")]
+    }
+
+    fn write_text(&self, answers: &Self::Answers, row: usize, line: &mut Lines) -> csv::Result<()> {
+        line.text(region_text(&answers[row].region, self.0))
     }
 }
 

@@ -25,6 +25,8 @@ pub struct Delivery {
 pub struct Points {
     table: Option<(Input, Rows)>,
     model: Model,
+    /// The most rows that are answered at a time.
+    pub batch_rows: usize,
     append: bool,
     output: Output,
 }
@@ -46,7 +48,7 @@ impl Points {
             anyhow::Ok((input, rows))
         };
         let table = input.map(open).transpose()?;
-        Ok((model.clone(), Self { table, model, append, output }))
+        Ok((model.clone(), Self { table, model, batch_rows: BATCH_ROWS, append, output }))
     }
 
     /// The query of a command that, unless told otherwise, conditions on what the table has.
@@ -87,9 +89,9 @@ impl Points {
         }
         let mut writer = TableWriter::new(self.output, [kept, answers].concat())?;
         // An empty table is put to the model too, so that a wrong question is still refused.
-        rows.read(&mut batch, BATCH_ROWS).context(input.clone())?;
+        rows.read(&mut batch, self.batch_rows).context(input.clone())?;
         answer(&batch, &mut writer)?;
-        while rows.read(&mut batch, BATCH_ROWS).context(input.clone())? {
+        while rows.read(&mut batch, self.batch_rows).context(input.clone())? {
             answer(&batch, &mut writer)?;
         }
         input.check_end(&rows);

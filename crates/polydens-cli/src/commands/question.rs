@@ -1,7 +1,7 @@
 //! What every query names: the model, the columns it is about and the conditions.
 
 use anyhow::{Result, bail};
-use polydens::{Meaning, Model, Query, Tally};
+use polydens::{Meaning, Model, PosteriorReport, Query, Tally};
 
 use super::shape::column_name;
 use crate::input::Input;
@@ -29,7 +29,11 @@ pub struct Question {
 impl Question {
     pub fn load_model(&self, table: Option<&Input>) -> Result<Model> {
         Input::check_distinct(table.into_iter().chain([&self.model]))?;
-        self.model.load(Model::from_json)
+        let model = self.model.load(Model::from_json)?;
+        if model.posterior().is_some_and(|posterior| !posterior.converged) {
+            note(PosteriorReport::NOT_CONVERGED);
+        }
+        Ok(model)
     }
 
     /// The query, with the conditions of `--given` and no others.

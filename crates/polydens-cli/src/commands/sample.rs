@@ -1,6 +1,9 @@
 //! `sample`: new rows from a model.
 
+use std::slice;
+
 use anyhow::{Context, Result};
+use polydens::Meaning;
 
 use super::points::{Delivery, Points};
 use super::question::{Question, report_tally};
@@ -23,6 +26,10 @@ pub struct Sample {
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
 
+    /// On a Bayesian model, draw the rows again from each saved draw
+    #[arg(long)]
+    per_draw: bool,
+
     #[command(flatten)]
     delivery: Delivery,
 }
@@ -39,25 +46,36 @@ impl Sample {
         }
 
         let fields = names.iter().filter_map(|&name| Some(Field::new(name, model.meaning(name)?)));
+        let counts = self.per_draw.then(|| Field::new("draw", &Meaning::Integer));
+        let queries = if self.per_draw { query.split()? } else { Vec::new() };
+        let sources = if self.per_draw { &queries[..] } else { slice::from_ref(&query) };
         let mut drawn = 0;
-        points.answer(&given, fields.collect(), |batch, writer| {
+        points.answer(&given, counts.into_iter().chain(fields).collect(), |batch, writer| {
             let conditions = batch.table()?;
-            let mut drawn_in_batch = 0;
-            for draws in query.draws(&conditions, self.per_point, self.seed)?.starting_at(drawn) {
-                let columns: Option<Vec<_>> = names.iter().map(|name| draws.get(name)).collect();
-                let columns = columns.context("the model did not draw every column")?;
-                writer.write_rows(draws.len(), |row, line| {
-                    line.texts(batch.cells((drawn_in_batch + row) / self.per_point))?;
-                    columns
-                        .iter()
-                        .try_for_each(|column| line.value(column.values()[row], column.meaning()))
-                })?;
-                drawn_in_batch += draws.len();
+            for (number, source) in (1..).zip(sources) {
+                let mut drawn_in_batch = 0;
+                for draws in
+                    source.draws(&conditions, self.per_point, self.seed)?.starting_at(drawn)
+                {
+                    let columns: Option<Vec<_>> =
+                        names.iter().map(|name| draws.get(name)).collect();
+                    let columns = columns.context("the model did not draw every column")?;
+                    writer.write_rows(draws.len(), |row, line| {
+                        line.texts(batch.cells((drawn_in_batch + row) / self.per_point))?;
+                        if self.per_draw {
+                            line.value(f64::from(number), &Meaning::Integer)?;
+                        }
+                        columns.iter().try_for_each(|column| {
+                            line.value(column.values()[row], column.meaning())
+                        })
+                    })?;
+                    drawn_in_batch += draws.len();
+                }
+                drawn += drawn_in_batch as u64;
             }
-            drawn += drawn_in_batch as u64;
             Ok(())
         })?;
-        report_tally(query.tally());
+        report_tally(sources[0].tally());
         Ok(())
     }
 }

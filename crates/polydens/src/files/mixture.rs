@@ -3,7 +3,7 @@
 use polydens_dist::{Error, mixture as dist};
 use serde::{Deserialize, Serialize};
 
-use super::Damage;
+use super::{Damage, check_draws};
 
 /// Two ends, with `null` for an infinite one.
 type Ends = (Option<f64>, Option<f64>);
@@ -17,6 +17,15 @@ pub(super) struct Mixture {
     response: Option<usize>,
     frames: Vec<Vec<Warp>>,
     members: Vec<Member>,
+}
+
+/// A posterior's mixture: its first member whole, and what each member has of its own.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Draws {
+    first: Mixture,
+    /// The response's location, log-scale and series.
+    draws: Vec<[Polynomial; 3]>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -71,6 +80,15 @@ fn read_ends((low, high): Ends) -> (f64, f64) {
 }
 
 pub(super) fn write(mixture: &dist::Mixture) -> Mixture {
+    write_members(mixture, mixture.members())
+}
+
+pub(super) fn write_draws(mixture: &dist::Mixture) -> Draws {
+    let draws = mixture.response_links().map(write_polynomials).collect();
+    Draws { first: write_members(mixture, &mixture.members()[..1]), draws }
+}
+
+fn write_members(mixture: &dist::Mixture, members: &[dist::Member]) -> Mixture {
     let warp = |spline: &dist::Spline| Warp {
         inputs: spline.knots().0.to_vec(),
         outputs: spline.knots().1.to_vec(),
@@ -88,7 +106,7 @@ pub(super) fn write(mixture: &dist::Mixture) -> Mixture {
         domains: mixture.domains().iter().map(write_domain).collect(),
         response: mixture.response(),
         frames: mixture.frames().iter().map(|frame| frame.iter().map(warp).collect()).collect(),
-        members: mixture.members().iter().map(member).collect(),
+        members: members.iter().map(member).collect(),
     }
 }
 
@@ -118,7 +136,7 @@ fn write_link(step: &dist::Step) -> Link {
             link.column,
             (scaling.centre, scaling.spread),
             link.student.freedom(),
-            [&link.location, &link.log_scale, &link.series].map(write_polynomial),
+            write_polynomials(link),
             link.log_scale_limits,
             write_ends(link.ends),
         ),
@@ -126,6 +144,10 @@ fn write_link(step: &dist::Step) -> Link {
             Link::Label(link.column, link.classes, write_polynomial(&link.log_odds))
         }
     }
+}
+
+fn write_polynomials(link: &dist::Link) -> [Polynomial; 3] {
+    [&link.location, &link.log_scale, &link.series].map(write_polynomial)
 }
 
 fn write_polynomial(polynomial: &dist::Polynomial) -> Polynomial {
@@ -158,6 +180,18 @@ pub(super) fn read(
         members.into_iter().map(member).collect::<Result<_, _>>()?,
         response,
     )?)
+}
+
+pub(super) fn read_draws(Draws { first, draws }: Draws) -> Result<dist::Mixture, Damage> {
+    let first = read(first)?;
+    let shared = first.response_links().next().ok_or("draws need a response of numbers")?;
+    let link = |polynomials: [Polynomial; 3]| {
+        let [location, log_scale, series] = polynomials.map(read_polynomial);
+        Ok(dist::Link { location: location?, log_scale: log_scale?, series: series?, ..*shared })
+    };
+    check_draws(draws.len())?;
+    let links = draws.into_iter().map(link).collect::<Result<Vec<_>, Error>>()?;
+    Ok(first.with_response_links(links)?)
 }
 
 fn read_domain(domain: Domain) -> Result<dist::Domain, Error> {

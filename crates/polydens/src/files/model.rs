@@ -1,12 +1,12 @@
 //! The model format.
 
-use polydens_basis::IndexSet;
-use polydens_dist::{Form, Series};
+use polydens_basis::{Axis, IndexSet};
+use polydens_dist::{Ensemble, Form, Series};
 use serde::{Deserialize, Serialize};
 
 use super::column::{self, Column, Columns};
-use super::{list_terms, mixture, open, read_terms, seal};
-use crate::distribution::Either;
+use super::{Damage, check_draws, list_terms, mixture, open, read_terms, seal};
+use crate::distribution::Distribution as Own;
 use crate::{Model, Report, Result};
 
 const FORMAT: &str = "polydens-model";
@@ -24,11 +24,13 @@ enum Distribution {
     SignedSeries { terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
     SquaredSeries { floor: f64, terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
     Mixture(mixture::Mixture),
+    LinkDraws(mixture::Draws),
+    SeriesDraws { response: usize, floor: f64, terms: Vec<Vec<usize>>, draws: Vec<Vec<f64>> },
 }
 
 pub(crate) fn write(model: &Model, report: &Report) -> String {
     let (axes, distribution) = match model.distribution() {
-        Either::Series(series) => {
+        Own::Series(series) => {
             let (terms, coefficients) =
                 (list_terms(series.terms()), series.coefficients().to_vec());
             let distribution = match series.form() {
@@ -39,7 +41,24 @@ pub(crate) fn write(model: &Model, report: &Report) -> String {
             };
             (series.axes(), distribution)
         }
-        Either::Mixture(chains) => (&[][..], Distribution::Mixture(mixture::write(chains))),
+        Own::Ensemble(ensemble) => {
+            let (first, response) = (&ensemble.draws()[0], ensemble.response());
+            let draws = ensemble.draws().iter().map(|draw| draw.coefficients().to_vec()).collect();
+            let floor = if let Form::Squared { floor } = first.form() { floor } else { 0.0 };
+            (
+                first.axes(),
+                Distribution::SeriesDraws {
+                    response,
+                    floor,
+                    terms: list_terms(first.terms()),
+                    draws,
+                },
+            )
+        }
+        Own::Mixture(chains) if report.posterior.is_some() => {
+            (&[][..], Distribution::LinkDraws(mixture::write_draws(chains)))
+        }
+        Own::Mixture(chains) => (&[][..], Distribution::Mixture(mixture::write(chains))),
     };
     seal(
         FORMAT,
@@ -54,32 +73,44 @@ pub(crate) fn write(model: &Model, report: &Report) -> String {
 pub(crate) fn read(text: &str) -> Result<Model> {
     open(FORMAT, text, |Body { columns, distribution, fit }| {
         let Columns { names, meanings, axes } = column::read(columns)?;
-        let (terms, coefficients, form) = match distribution {
-            Distribution::SignedSeries { terms, coefficients } => {
-                (terms, coefficients, Form::Signed)
-            }
-            Distribution::SquaredSeries { floor, terms, coefficients } => {
-                (terms, coefficients, Form::Squared { floor })
-            }
-            Distribution::Mixture(chains) => {
-                let chains = mixture::read(chains)?;
-                if chains.domains().len() != names.len()
-                    || names.len() > IndexSet::MAX_COLUMNS
-                    || !axes.is_empty()
-                {
-                    return Err(
-                        "a mixture needs one domain for each column, and no references".into()
-                    );
-                }
-                return Ok(Model::new(names, meanings, Either::Mixture(chains), fit));
-            }
-        };
-        let terms = read_terms(names.len(), &terms)?;
-        Ok(Model::new(
-            names,
-            meanings,
-            Either::Series(Series::new(axes, terms, coefficients, form)?),
-            fit,
-        ))
+        let has_draws =
+            matches!(distribution, Distribution::LinkDraws(_) | Distribution::SeriesDraws { .. });
+        if has_draws != fit.posterior.is_some() {
+            return Err("draws and the report of their posterior go together".into());
+        }
+        let distribution = read_distribution(distribution, names.len(), axes)?;
+        Ok(Model::new(names, meanings, distribution, fit))
     })
+}
+
+fn read_distribution(
+    distribution: Distribution,
+    columns: usize,
+    axes: Vec<Axis>,
+) -> Result<Own, Damage> {
+    let series = |terms: &[Vec<usize>], coefficients, form| -> Result<Series, Damage> {
+        Ok(Series::new(axes.clone(), read_terms(columns, terms)?, coefficients, form)?)
+    };
+    let chains = |chains: polydens_dist::mixture::Mixture| {
+        if chains.domains().len() != columns || columns > IndexSet::MAX_COLUMNS || !axes.is_empty()
+        {
+            return Err("a mixture needs one domain for each column, and no references".into());
+        }
+        Ok(Own::Mixture(chains))
+    };
+    match distribution {
+        Distribution::SignedSeries { terms, coefficients } => {
+            series(&terms, coefficients, Form::Signed).map(Own::Series)
+        }
+        Distribution::SquaredSeries { floor, terms, coefficients } => {
+            series(&terms, coefficients, Form::Squared { floor }).map(Own::Series)
+        }
+        Distribution::SeriesDraws { response, floor, terms, draws } => {
+            check_draws(draws.len())?;
+            let draws = draws.into_iter().map(|draw| series(&terms, draw, Form::Squared { floor }));
+            Ok(Own::Ensemble(Ensemble::new(draws.collect::<Result<_, _>>()?, response)?))
+        }
+        Distribution::Mixture(mixture) => chains(mixture::read(mixture)?),
+        Distribution::LinkDraws(draws) => chains(mixture::read_draws(draws)?),
+    }
 }

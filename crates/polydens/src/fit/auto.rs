@@ -3,7 +3,7 @@
 use polydens_estimate::{MixtureFit, Survey};
 
 use super::{Setup, UsableRows};
-use crate::distribution::Either;
+use crate::distribution::Distribution;
 use crate::error::locate;
 use crate::{Error, Method, Model, Options, Origin, Progress, Report, Result, Source};
 
@@ -27,22 +27,36 @@ pub(super) fn fit<S: Source>(
         effort,
         seed: options.seed,
     };
-    let fitted = job.run(&survey, progress).map_err(|error| match error {
+    let fitted = job.run(&survey, progress).map_err(|error| name_column(error, names))?;
+    let report = report(Method::Auto, rows, &survey, fitted.rows);
+    Ok(setup.kinds.model(Distribution::Mixture(fitted.mixture), report))
+}
+
+/// The error, under the name of any column that it is about.
+pub(super) fn name_column(error: polydens_estimate::Error, names: &[String]) -> Error {
+    match error {
         polydens_estimate::Error::Unwarpable(j) | polydens_estimate::Error::NoValue(j) => {
             Error::Column { column: names[j].clone(), cause: error.to_string() }
         }
         other => other.into(),
-    })?;
+    }
+}
+
+/// The report of a fit that `used` so many of the surveyed rows.
+pub(super) fn report<S: Source>(
+    method: Method,
+    rows: &UsableRows<'_, S>,
+    survey: &Survey,
+    used: usize,
+) -> Report {
     let origin = Origin::Rows {
         rows: survey.rows(),
         effective_rows: survey.effective_rows(),
         incomplete_rows: rows.incomplete(),
     };
-    let sampled_rows = Some(fitted.rows as u64).filter(|&sampled| sampled < survey.rows());
-    let report = Report {
-        sampled_rows,
+    Report {
+        sampled_rows: Some(used as u64).filter(|&sampled| sampled < survey.rows()),
         rows_with_gaps: rows.with_gaps(),
-        ..Report::new(Method::Auto.to_string(), origin)
-    };
-    Ok(setup.kinds.model(Either::Mixture(fitted.mixture), report))
+        ..Report::new(method.to_string(), origin)
+    }
 }

@@ -77,7 +77,7 @@ impl Kinds {
         let whole: Vec<String> = whole.map(|(name, _)| name.clone()).collect();
         if !whole.is_empty() {
             kinds.warnings.push(format!(
-                "the method moments takes the whole numbers in {} as continuous, so samples have fractions",
+                "a bare series takes the whole numbers in {} as continuous, so samples have fractions",
                 quoted(&whole)
             ));
         }
@@ -96,7 +96,8 @@ impl Kinds {
 
     /// The model of these columns.
     pub fn model(&self, distribution: Distribution, report: Report) -> Model {
-        let (set_aside, warnings) = (self.set_aside.clone(), self.warnings.clone());
+        let (set_aside, warnings) =
+            (self.set_aside.clone(), [&self.warnings[..], &report.warnings].concat());
         let report = Report { set_aside, warnings, ..report };
         Model::new(self.names.clone(), self.meanings.clone(), distribution, report)
     }

@@ -14,7 +14,7 @@ pub struct Options {
     pub method: Option<Method>,
     /// Model only this column, given the rest.
     pub response: Option<String>,
-    /// How much time [`Method::Auto`] spends.
+    /// How much time [`Method::Auto`] spends, and how many rows [`Method::Bayes`] uses.
     pub effort: Option<Effort>,
     /// The columns to model, in place of all that look like variables.
     pub columns: Option<Vec<String>>,
@@ -32,7 +32,8 @@ pub struct Options {
     pub references: Vec<(String, ReferenceChoice)>,
     /// One order for all columns, or one for each, in place of selection.
     pub order: Option<Vec<usize>>,
-    /// How orders make a set of terms. With `order`, the default is a tensor.
+    /// How orders make a set of terms. With `order`, the default is a tensor, or a total
+    /// degree under [`Method::Bayes`].
     pub degree: Option<Degree>,
     /// Each term's degrees, column by column, in place of `order` and `degree`.
     pub terms: Option<Vec<Vec<usize>>>,
@@ -40,13 +41,35 @@ pub struct Options {
     pub splits: Option<usize>,
     /// Keep the signed series, which can be negative, in place of the nearest true density.
     pub signed: bool,
+    /// The settings that only [`Method::Bayes`] has.
+    pub bayes: BayesOptions,
     /// The seed of everything random.
     pub seed: u64,
+}
+
+/// The settings of [`Method::Bayes`]. Any of them implies it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct BayesOptions {
+    /// The draws of each chain. By default 500, doubled up to 4,000 until the chains converge.
+    pub draws: Option<usize>,
+    /// The sweeps that tune each chain; 300 by default.
+    pub warmup: Option<usize>,
+    /// The number of chains; 4 by default.
+    pub chains: Option<usize>,
+    /// The coefficients' prior; [`Prior::Decay`] by default.
+    pub prior: Option<Prior>,
+    /// What each term costs in log prior: by default 0, or 1 for a bare series.
+    pub term_penalty: Option<f64>,
+    /// The highest total degree of the terms that come and go; 15 by default.
+    pub pool: Option<usize>,
 }
 
 impl Options {
     /// The estimator for rows, once the other settings are known to suit it.
     pub(super) fn method_for_rows(&self) -> Result<Method> {
+        if self.is_bayesian() {
+            return self.check_bayes().map(|()| Method::Bayes);
+        }
         let shaped = self.order.is_some() || self.degree.is_some() || self.terms.is_some();
         let for_moments =
             shaped || self.signed || self.splits.is_some() || !self.references.is_empty();
@@ -60,8 +83,47 @@ impl Options {
         }
     }
 
+    pub(super) fn is_bayesian(&self) -> bool {
+        self.method == Some(Method::Bayes) || self.bayes != BayesOptions::default()
+    }
+
+    /// Whether a Bayesian series sits on fixed references, and not on a link.
+    pub(super) fn is_bare(&self) -> bool {
+        self.bayes.prior == Some(Prior::Unit) || !self.references.is_empty() || self.terms.is_some()
+    }
+
+    fn check_bayes(&self) -> Result<()> {
+        let is_fixed = self.order.is_some() || self.terms.is_some();
+        let refusals = [
+            (
+                self.method.is_some_and(|method| method != Method::Bayes),
+                "draws, warm-up, chains, a prior, a term penalty and a pool are for the method bayes",
+            ),
+            (self.response.is_none(), "the method bayes needs a response"),
+            (
+                self.signed || self.splits.is_some(),
+                "splits and the signed form are for the method moments",
+            ),
+            (
+                is_fixed && (self.bayes.pool.is_some() || self.bayes.term_penalty.is_some()),
+                "a pool and a term penalty are for terms that vary, and an order fixes them",
+            ),
+            (
+                self.degree.is_some() && !is_fixed && !self.is_bare(),
+                "a kind of degree needs an order, or a bare series",
+            ),
+        ];
+        refusals
+            .into_iter()
+            .find(|refusal| refusal.0)
+            .map_or(Ok(()), |refusal| Err(Error::usage(refusal.1)))
+    }
+
     /// Refuses the settings that the moment estimator cannot follow.
     pub(super) fn check_moments(&self) -> Result<()> {
+        if self.is_bayesian() {
+            return Err(Error::usage("the method bayes and its settings need rows"));
+        }
         if self.method == Some(Method::Auto) || self.response.is_some() || self.effort.is_some() {
             return Err(Error::usage(
                 "the method auto, a response and an effort need rows, and none of the settings of the method moments",
@@ -118,9 +180,22 @@ pub enum Method {
     Auto,
     /// One series over all columns, whose coefficients are the polynomials' means.
     Moments,
+    /// The posterior of one column's density given the rest, which gives credible bands.
+    Bayes,
 }
 
-named!(Method, "method", "auto or moments", Auto "auto", Moments "moments");
+named!(Method, "method", "auto, moments or bayes", Auto "auto", Moments "moments", Bayes "bayes");
+
+/// The prior of a Bayesian series' coefficients.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prior {
+    /// Normals that narrow as the degree grows.
+    Decay,
+    /// Standard normals on a bare series, with no warp, location or floor: the paper's model.
+    Unit,
+}
+
+named!(Prior, "prior", "decay or unit", Decay "decay", Unit "unit");
 
 /// How a column is modelled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -126,7 +126,11 @@ impl Setup {
 
 /// The terms that `options` fix, if they do, checked against the limits.
 pub(super) fn fixed_terms(options: &Options, columns: usize) -> Result<Option<Terms>> {
-    let degree = options.degree.unwrap_or(Degree::Tensor);
+    let degree = options.degree.unwrap_or(if options.is_bayesian() {
+        Degree::Total
+    } else {
+        Degree::Tensor
+    });
     let terms = match (&options.terms, options.order.as_deref()) {
         (None, None) => return Ok(None),
         (Some(terms), None) if options.degree.is_none() => {

@@ -12,6 +12,10 @@ impl Info {
         let Self { form, terms, report, .. } = self;
         write!(f, "method:  {}, ", printable(&report.method))?;
         match self.mixture {
+            _ if report.posterior.is_some() => {
+                let base = if self.mixture.is_some() { "a link" } else { "a bare series" };
+                write!(f, "the posterior of {base} with about {terms} terms")?
+            }
             Some(MixtureInfo { chains, links, .. }) => {
                 write!(f, "a mixture of {chains} chains with {links} links and {terms} terms")?
             }
@@ -97,6 +101,7 @@ impl fmt::Display for Info {
         let report = &self.report;
         self.write_method(f)?;
         self.write_origin(f)?;
+        report.posterior.iter().try_for_each(|posterior| posterior.write_diagnostics(f))?;
 
         let mut heading = vec!["column", "kind", "5%", "median", "95%"];
         if self.mixture.is_none() {
@@ -119,6 +124,7 @@ impl fmt::Display for Info {
             f,
             [heading.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(lines),
         )?;
+        report.posterior.iter().try_for_each(|posterior| posterior.write_terms(f))?;
         write_notes(f, &report.set_aside, &report.warnings)?;
         if !report.order_losses.is_empty() {
             self.write_order_losses(f)?;

@@ -5,7 +5,8 @@ use std::borrow::Cow;
 use super::fill::{expected, scatter};
 use super::points::Points;
 use super::{Query, Tally};
-use crate::{Column, Model, Result, Table};
+use crate::distribution::Distribution;
+use crate::{Column, Error, Model, Result, Table};
 
 /// Each completion has this many random streams to itself, one for each row.
 const STREAMS_PER_COMPLETION: u64 = 1 << 40;
@@ -55,9 +56,15 @@ impl Imputer {
     ///
     /// # Errors
     ///
-    /// If `rows` lacks one of the model's columns, or holds another kind of value in it.
+    /// If `rows` lacks one of the model's columns, or holds another kind of value in it, or if
+    /// the model is a bare Bayesian series.
     pub fn fill<'t>(&mut self, rows: &'t Table<'_>) -> Result<Table<'t>> {
         let model = self.query.model.clone();
+        if matches!(model.distribution(), Distribution::Ensemble(_)) {
+            return Err(Error::usage(
+                "a bare Bayesian series does not model its covariates, so it cannot fill gaps",
+            ));
+        }
         let points = self.query.read(rows, &[])?;
         // These are fewer than the gaps in `points`, where an unseen label is one too.
         let gaps = |name: &String| {

@@ -36,7 +36,7 @@ impl<'a> Profile<'a> {
     pub fn new(name: &'a str, stated: Option<Kind>, wanted: bool, method: Method) -> Result<Self> {
         if let (Method::Moments, Some(kind @ (Kind::Integer | Kind::Category))) = (method, stated) {
             return Err(Error::Usage(format!(
-                "column {name:?} cannot be of kind {kind}: the method moments takes continuous \
+                "column {name:?} cannot be of kind {kind}: a bare series, as of the method moments, takes continuous \
                  columns and dates"
             )));
         }
