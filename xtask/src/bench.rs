@@ -7,7 +7,9 @@ mod markdown;
 mod mixed;
 mod numeric;
 mod polynomials;
+mod posteriors;
 mod reading;
+mod sampler;
 mod timing;
 mod truths;
 
@@ -34,6 +36,10 @@ enum Suite {
     Tables,
     /// Imputing and sampling on a folder's tables with labels and gaps, beside extra trees and CART
     Mixed,
+    /// Effective draws from the Bayesian paper's model, beside nutpie
+    Sampler,
+    /// The Bayesian model of each last column in a folder's numeric tables, beside the default estimator
+    Posteriors,
 }
 
 pub fn run(Arguments { suites, folder }: &Arguments) -> Result<()> {
@@ -45,5 +51,7 @@ pub fn run(Arguments { suites, folder }: &Arguments) -> Result<()> {
         Suite::Polynomials => polynomials::run(),
         Suite::Tables => folder.offer("tables", numeric::run),
         Suite::Mixed => folder.offer("mixed", mixed::run),
+        Suite::Sampler => sampler::run(),
+        Suite::Posteriors => folder.offer("posteriors", posteriors::run),
     })
 }

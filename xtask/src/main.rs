@@ -4,6 +4,7 @@ mod accuracy;
 mod bench;
 mod plot;
 mod python;
+mod sine;
 mod study;
 mod tables;
 
@@ -18,8 +19,8 @@ enum Task {
     Accuracy,
     /// Time polydens and its peers on the same input, and print the ratios
     Bench(bench::Arguments),
-    /// Rerun the moment paper's examples and simulation, and rewrite their docs page
-    Study,
+    /// Rerun the papers' studies and the check of the bands, and rewrite their docs pages
+    Study(study::Arguments),
     /// Prove and rewrite the reference tables of polynomials
     Tables(tables::Arguments),
 }
@@ -33,7 +34,7 @@ fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Accuracy => accuracy::run(),
         Task::Bench(arguments) => bench::run(&arguments),
-        Task::Study => study::run(),
+        Task::Study(arguments) => study::run(&arguments),
         Task::Tables(arguments) => tables::run(&arguments),
     }
 }

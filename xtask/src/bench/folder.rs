@@ -10,7 +10,7 @@ use polydens::{Column, Meaning, Model, Options, Source, Table};
 
 #[derive(clap::Args)]
 pub struct Folder {
-    /// The folder of NAME.train.csv and NAME.test.csv files for `tables` or `mixed`
+    /// The folder of NAME.train.csv and NAME.test.csv files for `tables`, `mixed` or `posteriors`
     #[arg(long = "folder", value_name = "FOLDER", requires = "suites")]
     path: Option<PathBuf>,
 
