@@ -10,7 +10,7 @@ use crate::evaluator::{Evaluator, Surveyed};
 use crate::information::Information;
 use crate::jumps::{Jumps, Moves, Schedule};
 use crate::metric::Metric;
-use crate::nuts::{self, Outcome};
+use crate::nuts::{self, Outcome, Point};
 use crate::step_size::StepSize;
 use crate::{Draw, Error, Posterior};
 
@@ -35,6 +35,8 @@ pub(crate) struct Chain<'p> {
     evaluator: Evaluator<'p>,
     information: Information<'p>,
     metric: Metric,
+    /// Where the last trajectory ended, if nothing has moved since.
+    last: Option<Point>,
     schedule: Schedule,
     surveys: [Surveyed; 2],
     rng: ChaCha8Rng,
@@ -57,6 +59,7 @@ impl<'p> Chain<'p> {
             step_size: FIRST_STEP_SIZE,
             evaluator,
             information,
+            last: None,
             schedule: Schedule::new(&posterior.prior),
             surveys: Default::default(),
             rng,
@@ -65,6 +68,8 @@ impl<'p> Chain<'p> {
 
     /// Tunes the step size, the information and how often each term is tried.
     pub fn warm_up(&mut self, sweeps: usize, advance: &(dyn Fn() + Sync)) -> Result<(), Error> {
+        // No step size mends the gap between the softened and the true density, so it is left out.
+        self.evaluator.is_tuning = true;
         let mut done = 0;
         for end in WINDOWS.map(|share| (share * sweeps as f64) as usize).into_iter().chain([sweeps])
         {
@@ -85,19 +90,23 @@ impl<'p> Chain<'p> {
                 self.metric = Metric::new(&mut self.information, &self.draw.terms)?;
             }
         }
-        self.tally = Tally::default();
+        (self.tally, self.evaluator.is_tuning, self.last) = (Tally::default(), false, None);
         Ok(())
     }
 
     /// Moves the rows within their cells, then the terms, and then the coefficients.
     pub fn sweep(&mut self, learns: bool) -> Result<Outcome, Error> {
-        self.evaluator.move_within_cells(&self.draw, &mut self.rng);
+        if !self.evaluator.posterior.radii.is_empty() {
+            self.evaluator.move_within_cells(&self.draw, &mut self.rng);
+            self.last = None;
+        }
         if self.evaluator.posterior.prior.varies() {
             self.jump(learns)?;
+            self.last = None;
         }
-        let Self { evaluator, metric, step_size, draw, rng, tally, .. } = self;
-        let outcome = nuts::transition(evaluator, (metric, *step_size), draw, rng);
-        tally.gradients += outcome.steps as u64 + 1;
+        let Self { evaluator, metric, step_size, draw, last, rng, tally, .. } = self;
+        let outcome = nuts::transition(evaluator, (metric, *step_size), (draw, last), rng);
+        tally.gradients += outcome.steps as u64;
         tally.divergences += u64::from(outcome.diverged);
         Ok(outcome)
     }

@@ -66,7 +66,9 @@ impl Design {
             let rows = start..weights.len().min(start + CHUNK);
             tabulate(rows.clone(), &mut table);
             let mut features = vec![Row::ZEROS; table.columns()];
-            (0..table.columns()).for_each(|k| copy(&mut features[k].0, table.column(k)));
+            for (k, feature) in features.iter_mut().enumerate() {
+                feature.0[..rows.len()].copy_from_slice(table.column(k));
+            }
             Chunk { rows, features }
         };
         let chunks = (0..weights.len()).step_by(CHUNK).map(chunk).collect();
@@ -108,11 +110,14 @@ impl WithSimd for Combine<'_> {
             let own;
             (own, rest) =
                 rest.split_at(rest.iter().take_while(|slot| slot.output == output).count());
-            let (tiles, _) = S::as_mut_simd_f64s(&mut row.0).0.as_chunks_mut::<TILE>();
-            for (index, tile) in tiles.iter_mut().enumerate() {
+            let column = self.outputs.column_mut(output);
+            let is_whole = column.len() == CHUNK;
+            let target = if is_whole { &mut *column } else { &mut row.0 };
+            let (targets, _) = S::as_mut_simd_f64s(target).0.as_chunks_mut::<TILE>();
+            for (index, tile) in targets.iter_mut().enumerate() {
                 let mut sums = [simd.splat_f64s(offset); TILE];
                 for slot in own {
-                    let values = &self.features[slot.feature].tiles::<S>()[index];
+                    let values = &tiles::<S>(&self.features[slot.feature].0)[index];
                     let by = simd.splat_f64s(slot.coefficient);
                     for k in 0..TILE {
                         sums[k] = simd.mul_add_f64s(values[k], by, sums[k]);
@@ -120,7 +125,9 @@ impl WithSimd for Combine<'_> {
                 }
                 *tile = sums;
             }
-            copy(self.outputs.column_mut(output), &row.0);
+            if !is_whole {
+                column.copy_from_slice(&row.0[..column.len()]);
+            }
         }
     }
 }
@@ -139,10 +146,14 @@ impl WithSimd for Project<'_> {
     fn with_simd<S: Simd>(self, simd: S) {
         let (mut first, mut row) = (0, Row::ZEROS);
         for own in self.slots.chunk_by(|a, b| a.output == b.output) {
-            copy(&mut row.0, self.slopes.column(own[0].output));
-            for (index, &slopes) in row.tiles::<S>().iter().enumerate() {
+            let mut column = self.slopes.column(own[0].output);
+            if column.len() < CHUNK {
+                row.0[..column.len()].copy_from_slice(column);
+                column = &row.0;
+            }
+            for (index, &slopes) in tiles::<S>(column).iter().enumerate() {
                 for (slot, sums) in own.iter().zip(&mut self.sums[first..]) {
-                    let values = &self.features[slot.feature].tiles::<S>()[index];
+                    let values = &tiles::<S>(&self.features[slot.feature].0)[index];
                     let sum = &mut S::as_mut_simd_f64s(&mut sums.0).0[0];
                     let mut product = simd.mul_f64s(values[0], slopes[0]);
                     for k in 1..TILE {
@@ -156,20 +167,11 @@ impl WithSimd for Project<'_> {
     }
 }
 
-/// Copies as many values as both have. A whole chunk's are copied in line.
 #[inline(always)]
-fn copy(to: &mut [f64], from: &[f64]) {
-    match (to.len().min(from.len()), to.first_chunk_mut::<CHUNK>(), from.first_chunk()) {
-        (_, Some(to), Some(from)) => *to = *from,
-        (count, ..) => to[..count].copy_from_slice(&from[..count]),
-    }
+fn tiles<S: Simd>(values: &[f64]) -> &[[S::f64s; TILE]] {
+    S::as_simd_f64s(values).0.as_chunks().0
 }
 
 impl Row {
     pub const ZEROS: Self = Self([0.0; CHUNK]);
-
-    #[inline(always)]
-    fn tiles<S: Simd>(&self) -> &[[S::f64s; TILE]] {
-        S::as_simd_f64s(&self.0).0.as_chunks().0
-    }
 }

@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use crate::design::{Chunk, Partials, Row, Slot};
-use crate::likelihood::{Request, Scratch};
+use crate::likelihood::{Request, Scratch, Softening};
 use crate::{Draw, Posterior};
 
 /// Steps of this size round the unit interval spread any run of rows evenly over their cells.
@@ -18,7 +18,9 @@ pub(crate) struct Evaluator<'p> {
     pub posterior: &'p Posterior,
     /// Whether a row where `q` is negative gets only the floor.
     pub positive: bool,
-    softening: f64,
+    /// Whether [`force`](Self::force) softens the density too, so that it is its own gradient.
+    pub is_tuning: bool,
+    softening: Softening,
     responses: Vec<f64>,
     slots: Vec<Slot>,
     sums: Vec<Partials>,
@@ -45,7 +47,17 @@ impl<'p> Evaluator<'p> {
         }
         let (slots, sums, scratch) = Default::default();
         let pulls = vec![Row::ZEROS; posterior.tethers.len()];
-        Self { posterior, positive: false, softening: 0.0, responses, slots, sums, pulls, scratch }
+        Self {
+            posterior,
+            positive: false,
+            is_tuning: false,
+            softening: Softening::default(),
+            responses,
+            slots,
+            sums,
+            pulls,
+            scratch,
+        }
     }
 
     /// The log posterior, less the normalising constants of the prior.
@@ -67,9 +79,11 @@ impl<'p> Evaluator<'p> {
     /// Any force that depends on the position alone gives a valid trajectory, so long as its points
     /// are weighed by their true density. This one carries it through walls.
     pub fn force(&mut self, terms: &[usize], coefficients: &[f64], out: &mut Vec<f64>) -> f64 {
-        self.softening = self.posterior.softening;
+        let of_slopes = self.posterior.softening;
+        self.softening =
+            Softening { of_logs: if self.is_tuning { of_slopes } else { 0.0 }, of_slopes };
         let log = self.gradient(terms, coefficients, out);
-        self.softening = 0.0;
+        self.softening = Softening::default();
         log
     }
 
@@ -113,7 +127,7 @@ impl<'p> Evaluator<'p> {
         let Posterior { design, responses: middles, radii, .. } = self.posterior;
         let outputs = self.load(&draw.terms, &draw.coefficients);
         let (mut places, mut logs) = (Vec::new(), Vec::new());
-        for chunk in design.chunks.iter().filter(|_| !radii.is_empty()) {
+        for chunk in &design.chunks {
             self.evaluate(chunk, outputs, false);
             logs.clone_from(&self.scratch.logs);
             self.responses[chunk.rows.clone()].clone_into(&mut places);
@@ -202,5 +216,12 @@ impl<'p> Evaluator<'p> {
 fn request<'a>(posterior: &'a Posterior, responses: &'a [f64], chunk: &Chunk) -> Request<'a> {
     let rows = chunk.rows.clone();
     let (responses, weights) = (&responses[rows.clone()], &posterior.design.weights[rows.clone()]);
-    Request { rows, responses, weights, slopes: false, positive: false, softening: 0.0 }
+    Request {
+        rows,
+        responses,
+        weights,
+        slopes: false,
+        positive: false,
+        softening: Softening::default(),
+    }
 }

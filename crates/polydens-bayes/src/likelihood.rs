@@ -24,8 +24,14 @@ pub(crate) struct Request<'a> {
     pub slopes: bool,
     /// Whether a row where `q` is negative gets only the floor.
     pub positive: bool,
-    /// What the slopes, and they alone, add to the floor.
-    pub softening: f64,
+    pub softening: Softening,
+}
+
+/// What is added to the series' floor, to lower the walls at the zeros of `q`.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Softening {
+    pub of_logs: f64,
+    pub of_slopes: f64,
 }
 
 /// The buffers of one chunk.

@@ -25,7 +25,7 @@ pub(crate) struct Outcome {
 }
 
 #[derive(Clone)]
-struct Point {
+pub(crate) struct Point {
     position: Vec<f64>,
     momentum: Vec<f64>,
     force: Vec<f64>,
@@ -53,15 +53,20 @@ struct Trajectory<'a, 'p> {
     outcome: Outcome,
 }
 
-/// Moves `draw`'s coefficients, and leaves its terms.
+/// Moves `draw`'s coefficients, and leaves its terms. `last` is the point at `draw`, if known.
 pub(crate) fn transition(
     evaluator: &mut Evaluator,
     (metric, step_size): (&Metric, f64),
-    draw: &mut Draw,
+    (draw, last): (&mut Draw, &mut Option<Point>),
     rng: &mut ChaCha8Rng,
 ) -> Outcome {
-    let (terms, position, mut force) = (&draw.terms, draw.coefficients.clone(), Vec::new());
-    let (log, momentum) = (evaluator.force(terms, &position, &mut force), metric.momentum(rng));
+    let (terms, position) = (&draw.terms, draw.coefficients.clone());
+    let evaluate = || {
+        let mut force = Vec::new();
+        (evaluator.force(terms, &position, &mut force), force)
+    };
+    let (log, force) = last.take().map_or_else(evaluate, |point| (point.log, point.force));
+    let momentum = metric.momentum(rng);
     let [velocity, acceleration] = [&momentum, &force].map(|vector| metric.inverse.times(vector));
     let start = Point { position, momentum, force, velocity, acceleration, log };
     let (energy, outcome) = (start.energy(), Outcome::default());
@@ -78,6 +83,7 @@ pub(crate) fn transition(
         }
     }
     draw.coefficients.clone_from(&tree.chosen.position);
+    *last = Some(Rc::unwrap_or_clone(tree.chosen));
     trajectory.outcome
 }
 

@@ -12,9 +12,9 @@ use crate::{Draw, Error, Posterior};
 const MOST_RESPONSE_ORDER: usize = 32;
 /// The least floor that a [`Series`] can have.
 const NO_FLOOR: f64 = 1e-12;
-/// A share `h^1.5` of rows has a factor below `h`, so this over `rows^(2/3)` softens less than a
-/// row. With many, the softened force would stray from the true density at any step size.
-const SOFTENING: f64 = 0.2;
+/// About a share `h^1.5` of the rows has a factor below `h`, so this over `rows^(2/3)` softens a
+/// couple of rows. With many, the softened density would stray far from the true one.
+const SOFTENING: f64 = 1.5;
 
 /// The standard deviations of the coefficients' normal priors.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Tuning the Hamiltonian step size, by Hoffman and Gelman's dual averaging.
 
 /// The mean acceptance to aim for.
-const TARGET: f64 = 0.8;
+const TARGET: f64 = 0.7;
 const SHRINKAGE: f64 = 0.1;
 const DELAY: f64 = 10.0;
 const FORGETTING: f64 = 0.75;

@@ -2,7 +2,7 @@
 
 use polydens_basis::{Block, lanes};
 
-use super::{Request, Row};
+use super::{Request, Row, Softening};
 
 /// A squared series whose coefficients are the outputs from `first` on.
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ impl Squared {
         self.sum(outputs, polynomials, pulls);
         self.norms(outputs, ratios);
         let (floor, least) = (self.floor, if request.positive { 0.0 } else { f64::MIN });
-        let softening = request.softening;
+        let Softening { of_logs, of_slopes } = request.softening;
         lanes::zip(
             [logs, pulls, ratios],
             [request.weights],
@@ -50,8 +50,8 @@ impl Squared {
                 let ratio = q / norm;
                 let factor = (q * ratio).mul_add(1.0 - floor, floor);
                 // A NaN must reach the sum, which the quick logarithm would not let it.
-                let log = factor.mul_add(0.0, log + lanes::ln_normal(factor));
-                [log, 2.0 * (1.0 - floor) * weight * ratio / (factor + softening), ratio]
+                let log = factor.mul_add(0.0, log + lanes::ln_normal(factor + of_logs));
+                [log, 2.0 * (1.0 - floor) * weight * ratio / (factor + of_slopes), ratio]
             },
         );
         if request.slopes {
