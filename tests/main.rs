@@ -2,6 +2,7 @@
 //!
 //! They are a test target of `polydens-cli`, so that Cargo rebuilds the command before each run.
 
+mod bands;
 mod file_forms;
 mod formats;
 mod harness;

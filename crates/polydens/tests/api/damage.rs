@@ -81,6 +81,24 @@ fn a_damaged_model_is_refused_or_usable() {
 }
 
 #[test]
+fn damaged_draws_are_refused_or_usable() {
+    let rows = Table::new([("x", vec![0.4, 0.1]), ("y", vec![0.4, f64::NAN])]).unwrap();
+    for name in ["link-draws.json", "series-draws.json"] {
+        let (mut document, mut loaded) = (unsealed(&text(name)), 0);
+        document["distribution"]["draws"].as_array_mut().unwrap().truncate(2);
+        for distribution in damaged(&document["distribution"]) {
+            document["distribution"] = distribution;
+            if let Ok(model) = Model::from_json(&sealed(&document)) {
+                let logs = model.query().per_draw(|draw| draw.log_pdf(&rows)).unwrap();
+                assert!(!logs.concat().iter().any(|log| log.is_nan()), "{document}");
+                loaded += 1;
+            }
+        }
+        assert!(loaded > 0);
+    }
+}
+
+#[test]
 fn a_damaged_sketch_is_refused_or_usable() {
     for signed in [false, true] {
         let options = Options { signed, ..by_moments() };

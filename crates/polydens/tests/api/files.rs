@@ -66,6 +66,19 @@ fn the_sample_mixtures_give_their_recorded_answers() {
     }
 }
 
+/// The answers were worked from the files and their description alone, with SciPy.
+#[test]
+fn the_sample_posteriors_give_their_recorded_answers() {
+    let text = std::fs::read_to_string(sample("draws-answers.json")).unwrap();
+    let all: std::collections::HashMap<String, Vec<f64>> = serde_json::from_str(&text).unwrap();
+    let points = Table::new(["x", "y"].map(|name| (name, all[name].clone()))).unwrap();
+    for name in ["link-draws", "series-draws"] {
+        let model = Model::load(sample(&format!("{name}.json"))).unwrap();
+        assert_close(&model.query().pdf(&points).unwrap(), &all[name], 1e-9);
+        assert_eq!(model.draws().unwrap().len(), 8);
+    }
+}
+
 #[test]
 fn the_sample_files_give_their_recorded_answers() {
     for name in ["squared", "signed"] {

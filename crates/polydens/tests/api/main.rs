@@ -2,6 +2,7 @@
 
 mod auto;
 mod awkward;
+mod bayes;
 mod cases;
 mod cells;
 mod checks;

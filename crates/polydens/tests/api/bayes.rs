@@ -1,0 +1,179 @@
+//! A Bayesian model is the average of its draws, and its bands say how far they differ.
+
+use std::sync::LazyLock;
+
+use polydens::{BayesOptions, Column, Method, Model, Options, Prior, Query, Table};
+use rand_distr::{StandardNormal, Uniform};
+
+use crate::cases::{by_weight, draw, map, options, weighted};
+use crate::checks::{assert_close, assert_uniform, mean_and_sd};
+
+/// A skewed `y`, whose log is normal with sd 0.4 about `x`, and 0.5 higher in the group `b`.
+fn skewed(rows: usize, seed: u64) -> Table<'static> {
+    let x = draw(Uniform::new(-1.0, 1.0).unwrap(), rows, seed);
+    let noise = draw(StandardNormal, rows, seed + 100);
+    let y = (0..rows).map(|row| (x[row] + 0.5 * (row % 2) as f64 + 0.4 * noise[row]).exp());
+    let groups = Column::labels((0..rows).map(|row| Some(["a", "b"][row % 2])));
+    Table::new([("y", Column::from(y.collect::<Vec<_>>())), ("x", x.into()), ("group", groups)])
+        .unwrap()
+}
+
+/// Numbers in (−1, 1), with `y` leaning on `x`.
+fn square(rows: usize) -> Table<'static> {
+    let [x, a, b] = [1, 2, 3].map(|seed| draw(Uniform::new(-1.0, 1.0).unwrap(), rows, seed));
+    let y = (0..rows).map(|row| 0.2 * x[row] + 0.4 * (a[row] + b[row])).collect();
+    Table::new([("y", y), ("x", x)]).unwrap()
+}
+
+fn bayes() -> Options {
+    Options { method: Some(Method::Bayes), response: Some("y".into()), ..Options::default() }
+}
+
+fn short(prior: Prior) -> Options {
+    let own = BayesOptions {
+        draws: Some(10),
+        warmup: Some(60),
+        prior: Some(prior),
+        ..Default::default()
+    };
+    Options { bayes: own, bounds: options(&[("x", "-1:1"), ("y", "-1:1")], &[]).bounds, ..bayes() }
+}
+
+/// A link, and bare series on Legendre's and on Chebyshev's polynomials.
+static SMALL: LazyLock<[Model; 3]> = LazyLock::new(|| {
+    let references = options(&[], &[("y", "beta:0.5,0.5")]).references;
+    let chebyshev = Options { references, order: Some(vec![4]), ..short(Prior::Decay) };
+    [short(Prior::Decay), short(Prior::Unit), chebyshev]
+        .map(|options| polydens::fit(&square(150), &options).unwrap())
+});
+
+#[test]
+fn an_ordinary_table_converges_and_scores_as_the_default_estimator_does() {
+    let (rows, held) = (skewed(500, 1), skewed(2000, 2));
+    let model = polydens::fit(&rows, &bayes()).unwrap();
+    let rival = polydens::fit(&rows, &Options { method: None, ..bayes() }).unwrap();
+    let [own, other] = [&model, &rival].map(|model| model.query().score(&held).unwrap());
+    assert!(own > other - 0.02, "{own} against {other}");
+
+    let posterior = model.posterior().unwrap();
+    assert!(posterior.converged, "{}", model.info());
+    assert!(
+        posterior
+            .terms
+            .iter()
+            .any(|term| term.term == "location: group=b" && term.probability > 0.95)
+    );
+
+    // A linear model in the log has this standard error at the middle of one of two groups.
+    let query = model.given([("x", "0"), ("group", "a")]).unwrap();
+    let median = |draw: &Query| Ok(draw.quantiles(&Table::blank(1), &[0.5])?[0][0].ln());
+    let ((mean, sd), error) = (mean_and_sd(&query.per_draw(median).unwrap()), 0.4 / 250f64.sqrt());
+    assert!(mean.abs() < 3.0 * sd && (0.9..2.0).contains(&(sd / error)), "{mean} ± {sd}");
+}
+
+#[test]
+fn every_answer_is_that_of_the_average_of_the_draws() {
+    let rows = square(20);
+    for model in &*SMALL {
+        let query = model.query();
+        for answer in [Query::pdf, Query::cdf] {
+            let draws = query.per_draw(|draw| answer(draw, &rows)).unwrap();
+            let mean = |row: usize| draws.iter().map(|draw| draw[row]).sum::<f64>() / 40.0;
+            assert_close(
+                &answer(&query, &rows).unwrap(),
+                &(0..20).map(mean).collect::<Vec<_>>(),
+                1e-9,
+            );
+        }
+        let quantiles = query.quantiles(&rows, &[0.3]).unwrap().remove(0);
+        let at = map(&rows, |name, row, x| if name == "y" { quantiles[row] } else { x });
+        assert_close(&query.cdf(&at).unwrap(), &[0.3; 20], 1e-7);
+
+        let fixed = model.given([("x", 0.4)]).unwrap();
+        let mean = |query: &Query| Ok(query.summaries(&Table::blank(1))?[0].mean);
+        assert_close(
+            &[mean(&fixed).unwrap()],
+            &[mean_and_sd(&fixed.per_draw(mean).unwrap()).0],
+            1e-3,
+        );
+        assert_uniform(fixed.cdf(&fixed.sample(3000, 0).unwrap()).unwrap());
+    }
+}
+
+#[test]
+fn a_band_leaves_its_share_of_the_draws_on_each_side() {
+    let (query, rows) = (SMALL[0].query(), square(3));
+    let draws = query.per_draw(|draw| draw.pdf(&rows)).unwrap();
+    for (row, (lower, upper)) in
+        query.band(0.5, |draw| draw.pdf(&rows)).unwrap().into_iter().enumerate()
+    {
+        assert_eq!(draws.iter().filter(|draw| draw[row] <= lower).count(), 10);
+        assert_eq!(draws.iter().filter(|draw| draw[row] >= upper).count(), 10);
+    }
+    assert!(query.band(1.0, |draw| draw.pdf(&rows)).unwrap_err().is_usage());
+}
+
+#[test]
+fn uneven_weights_widen_the_bands_and_their_unit_does_not_matter() {
+    let spread = |weight: fn(usize) -> f64| {
+        let options = Options { order: Some(vec![1]), ..bayes() };
+        let model = polydens::fit(&weighted(&square(900), weight), &by_weight(options)).unwrap();
+        let median = |draw: &Query| Ok(draw.quantiles(&Table::blank(1), &[0.5])?[0][0]);
+        mean_and_sd(&model.given([("x", 0.0)]).unwrap().per_draw(median).unwrap()).1
+    };
+    let ninth = spread(|row| if row % 9 == 0 { 1e6 } else { 1.0 });
+    assert!((2.2..4.0).contains(&(ninth / spread(|_| 1e-3))));
+}
+
+#[test]
+fn a_saved_posterior_answers_bit_for_bit_and_says_that_it_has_not_converged() {
+    let rows = square(20);
+    for model in &*SMALL {
+        let loaded = Model::from_json(&model.to_json()).unwrap();
+        let band = |model: &Model| model.query().band(0.9, |draw| draw.cdf(&rows)).unwrap();
+        assert_eq!(
+            (band(&loaded), loaded.log_pdf(&rows).unwrap()),
+            (band(model), model.log_pdf(&rows).unwrap())
+        );
+        assert_eq!((loaded.to_json(), loaded.info()), (model.to_json(), model.info()));
+        assert!(loaded.info().to_string().contains("warning: the chains have not converged"));
+    }
+}
+
+#[test]
+fn tiny_and_degenerate_tables_give_finite_answers() {
+    let exact = map(&square(40), |_, row, _| (row as f64).sin());
+    let alone = Table::new([("y", draw(Uniform::new(0.0, 1.0).unwrap(), 30, 0))]).unwrap();
+    let two_valued =
+        map(&square(40), |name, _, x| if name == "y" { f64::from(x > 0.0) } else { 0.5 });
+    for rows in [square(2), square(6), exact, alone, two_valued] {
+        for prior in [Prior::Decay, Prior::Unit] {
+            let mut options = short(prior);
+            options.bounds.retain(|(name, _)| rows.get(name).is_some());
+            let model = polydens::fit(&rows, &options).unwrap();
+            assert!(
+                model.log_pdf(&rows).unwrap().iter().all(|log| log.is_finite()),
+                "{}",
+                model.info()
+            );
+        }
+    }
+}
+
+#[test]
+fn settings_that_do_not_go_together_are_refused() {
+    let pooled = BayesOptions { pool: Some(4), ..Default::default() };
+    for (options, words) in [
+        (Options { response: None, ..bayes() }, "needs a response"),
+        (Options { signed: true, ..bayes() }, "for the method moments"),
+        (
+            Options { method: Some(Method::Auto), bayes: pooled.clone(), ..bayes() },
+            "for the method bayes",
+        ),
+        (Options { order: Some(vec![3]), bayes: pooled, ..bayes() }, "an order fixes them"),
+        (Options { order: Some(vec![11]), ..bayes() }, "order is 11, but must be from 0 to 10"),
+    ] {
+        let refusal = polydens::fit(&square(30), &options).unwrap_err();
+        assert!(refusal.is_usage() && refusal.to_string().contains(words), "{refusal}");
+    }
+}
