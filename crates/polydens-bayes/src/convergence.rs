@@ -125,8 +125,11 @@ impl Halves {
     /// By Geyer's rule: pairs of correlations count while they are positive, and never rise.
     fn size(&self) -> f64 {
         let draws = self.centred.len() as f64;
+        if self.pooled == 0.0 {
+            return draws;
+        }
         let (mut time, mut ceiling, mut lag) = (-1.0, f64::INFINITY, 0);
-        while self.pooled > 0.0 {
+        loop {
             let even = self.correlation(lag);
             let pair = even + self.correlation(lag + 1);
             if pair <= 0.0 || lag + 4 >= self.length {
@@ -136,6 +139,5 @@ impl Halves {
             ceiling = pair.min(ceiling);
             (time, lag) = (time + 2.0 * ceiling, lag + 2);
         }
-        draws
     }
 }

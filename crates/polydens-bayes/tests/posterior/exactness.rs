@@ -60,7 +60,7 @@ fn terms_that_replace_each_other_get_the_probabilities_of_quadrature() {
         let spreads = (0..3).filter(|&k| has(set, k)).map(|k| features[k] * 0.5 / (k + 1) as f64);
         let (variance, size) = (spreads.map(|sd| sd * sd).sum::<f64>(), set.count_ones());
         let at = |z: f64| likelihood(z * variance.sqrt()) * (-0.5 * z * z).exp();
-        let sets = if size % 3 == 0 { 1.0 } else { 3.0 };
+        let sets = if size.is_multiple_of(3) { 1.0 } else { 3.0 };
         (-800..=800).map(|k| at(f64::from(k) / 100.0)).sum::<f64>() * (-3.0 * f64::from(size)).exp()
             / sets
     };

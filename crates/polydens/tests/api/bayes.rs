@@ -121,7 +121,7 @@ fn uneven_weights_widen_the_bands_and_their_unit_does_not_matter() {
         let median = |draw: &Query| Ok(draw.quantiles(&Table::blank(1), &[0.5])?[0][0]);
         mean_and_sd(&model.given([("x", 0.0)]).unwrap().per_draw(median).unwrap()).1
     };
-    let ninth = spread(|row| if row % 9 == 0 { 1e6 } else { 1.0 });
+    let ninth = spread(|row| if row.is_multiple_of(9) { 1e6 } else { 1.0 });
     assert!((2.2..4.0).contains(&(ninth / spread(|_| 1e-3))));
 }
 
