@@ -64,11 +64,12 @@ fn an_ordinary_table_converges_and_scores_as_the_default_estimator_does() {
             .any(|term| term.term == "location: group=b" && term.probability > 0.95)
     );
 
-    // A linear model in the log has this standard error at the middle of one of two groups.
+    // The median's error lies between that of the true model, and that of the 25 nearest rows' own.
     let query = model.given([("x", "0"), ("group", "a")]).unwrap();
     let median = |draw: &Query| Ok(draw.quantiles(&Table::blank(1), &[0.5])?[0][0].ln());
-    let ((mean, sd), error) = (mean_and_sd(&query.per_draw(median).unwrap()), 0.4 / 250f64.sqrt());
-    assert!(mean.abs() < 3.0 * sd && (0.9..2.0).contains(&(sd / error)), "{mean} ± {sd}");
+    let (mean, sd) = mean_and_sd(&query.per_draw(median).unwrap());
+    let errors = 0.4 / 250f64.sqrt()..1.25 * 0.4 / 25f64.sqrt();
+    assert!(mean.abs() < 3.0 * sd && errors.contains(&sd), "{mean} ± {sd}");
 }
 
 #[test]
