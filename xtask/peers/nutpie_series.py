@@ -62,7 +62,7 @@ def log_posterior(a: Array, terms: Indices, in_x: Array, in_y: Array) -> tuple[f
             norms[i] += b[k, i] * b[k, i]
     ratios = roots * roots / norms
     # One logarithm serves the product of several rows.
-    log = -0.5 * a @ a
+    log = -0.5 * float(a @ a)
     for i in range(0, rows, ROWS_PER_LOG):
         log += np.log(ratios[i : i + ROWS_PER_LOG].prod())
     roots, norms = 2 / roots, 2 / norms
