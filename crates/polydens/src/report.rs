@@ -13,7 +13,7 @@ pub struct Report {
     pub method: String,
     /// What it was fitted to.
     pub origin: Origin,
-    /// How many of the rows the fit used, if it took a sample of them.
+    /// How many of the rows the fit used, if it took a sample or some lacked the response.
     pub sampled_rows: Option<u64>,
     /// How many of the rows had gaps, and counted all the same.
     #[serde(default)]

@@ -43,7 +43,7 @@ impl Info {
                     describe_rows(rows, with_gaps, effective_rows, incomplete_rows)
                 )?;
                 if let Some(sampled) = self.report.sampled_rows {
-                    write!(f, "; a random {sampled} were used")?;
+                    write!(f, "; {sampled} were used")?;
                 }
                 writeln!(f)
             }
