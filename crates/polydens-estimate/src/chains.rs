@@ -57,6 +57,8 @@ pub struct MixtureFit<'a> {
     pub response: Option<usize>,
     /// How much time to spend.
     pub effort: Effort,
+    /// Whether the weights were multiplied by exponential draws, as in the Bayesian bootstrap.
+    pub is_bootstrap: bool,
     /// The seed of everything random.
     pub seed: u64,
 }

@@ -12,6 +12,10 @@ use super::layout::Layout;
 use crate::survey::scaled_to_effective;
 use crate::{Error, Survey};
 
+/// How many times their effective number bootstrapped rows count for. A factor of 2 undoes what the
+/// exponential draws take. The rest weakens shrinkage, since Rubin's rules cover noise but not bias.
+const BOOTSTRAP_WORTH: f64 = 3.0;
+
 /// Rows in memory and in random order, whose weights sum to their effective number.
 #[derive(Clone)]
 pub(super) struct Sample {
@@ -40,7 +44,10 @@ impl Sample {
         let mut rows: Vec<usize> = (0..weights.len()).collect();
         rows.retain(|&row| needed.iter().any(|column| !column[row].is_nan()));
         rows.shuffle(rng);
-        let weights = scaled_to_effective(take(weights, &rows));
+        let mut weights = scaled_to_effective(take(weights, &rows));
+        if job.is_bootstrap {
+            weights.iter_mut().for_each(|weight| *weight *= BOOTSTRAP_WORTH);
+        }
 
         let columns: Vec<Vec<f64>> = columns.iter().map(|column| take(column, &rows)).collect();
         let is_empty = |&j: &usize| columns[j].iter().all(|value| value.is_nan());

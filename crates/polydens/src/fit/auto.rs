@@ -25,6 +25,7 @@ pub(super) fn fit<S: Source>(
         measures: &setup.kinds.measures,
         response,
         effort,
+        is_bootstrap: rows.is_bootstrapped(),
         seed: options.seed,
     };
     let fitted = job.run(&survey, progress).map_err(|error| name_column(error, names))?;

@@ -93,6 +93,7 @@ impl Job<'_> {
             measures: &setup.kinds.measures,
             response: Some(response),
             effort: polydens_estimate::Effort::Normal,
+            is_bootstrap: false,
             seed: options.seed,
         };
         let start =

@@ -74,6 +74,10 @@ impl<'a, S: Source> UsableRows<'a, S> {
         Self { bootstrap: Some((seed, replicate)), ..self }
     }
 
+    pub fn is_bootstrapped(&self) -> bool {
+        self.bootstrap.is_some()
+    }
+
     pub fn incomplete(&self) -> u64 {
         self.incomplete.get()
     }
