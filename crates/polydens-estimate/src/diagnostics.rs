@@ -54,7 +54,7 @@ pub(crate) fn check_orders<S: Scan>(
 
     let count = splits as f64;
     let losses: Vec<Vec<f64>> =
-        halves.iter().map(|half| half.losses(estimates, survey.weight)).collect();
+        halves.iter().map(|half| half.losses(estimates, survey.extent.weight)).collect();
     let entries = entry_orders(&estimates.terms, degree);
     let closed_form = by_common_order(&estimates.terms, degree, &estimates.losses());
     let curve =
@@ -70,7 +70,7 @@ pub(crate) fn check_orders<S: Scan>(
             closed_form,
             splits: mean,
             standard_error: (squares / (count - 1.0) / count).sqrt(),
-            kolmogorov_smirnov: empirical.distance(&series, survey.weight)?,
+            kolmogorov_smirnov: empirical.distance(&series, survey.extent.weight)?,
         })
     };
     let checks = closed_form.par_iter().enumerate().map(check).collect::<Result<_, Error>>()?;
@@ -92,8 +92,8 @@ impl Half {
         rng.set_stream(1 + split as u64);
         Self {
             rng,
-            wanted: survey.rows / 2,
-            unseen: survey.rows,
+            wanted: survey.rows() / 2,
+            unseen: survey.rows(),
             sums: vec![0.0; estimates.terms.len()],
         }
     }

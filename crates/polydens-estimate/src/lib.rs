@@ -49,5 +49,5 @@ pub use passes::{RowFit, Scan};
 pub use references::{Choice, Support};
 pub use rows::Rows;
 pub use sketch::{Sketch, Totals};
-pub use survey::Survey;
+pub use survey::{Extent, Survey};
 pub use terms::Terms;

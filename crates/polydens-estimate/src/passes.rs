@@ -91,8 +91,8 @@ impl RowFit<'_> {
         let count = weights.len() as u64;
         // An unbounded polynomial's variance comes from the far rows that a sample misses.
         let bounded = self.axes.iter().all(|axis| axis.reference().is_bounded());
-        let even = self.survey.effective_rows() >= 0.25 * self.survey.rows as f64;
-        if self.survey.rows < PILOT_RATIO * count || !bounded || !even {
+        let even = self.survey.effective_rows() >= 0.25 * self.survey.rows() as f64;
+        if self.survey.rows() < PILOT_RATIO * count || !bounded || !even {
             return Ok(None);
         }
         let mut sketch = self.empty_sketch()?;

@@ -98,7 +98,7 @@ impl Choice {
         survey.check()?;
         let (columns, weights) = survey.sample();
         let (values, &(low, high)) =
-            columns.get(column).zip(survey.ranges.get(column)).ok_or(Error::Rows)?;
+            columns.get(column).zip(survey.extent.ranges.get(column)).ok_or(Error::Rows)?;
         if low == high {
             return Err(Error::Constant(low));
         }
@@ -119,9 +119,10 @@ impl Choice {
                 .sum::<f64>()
         };
         let mean = mean_of(&|x| x);
-        let sd =
-            mean_of(&|x| (x - mean).powi(2)).sqrt().max((survey.rows as f64).sqrt().recip() / 2.0);
-        let margin = range / (survey.rows - 1) as f64;
+        let sd = mean_of(&|x| (x - mean).powi(2))
+            .sqrt()
+            .max((survey.rows() as f64).sqrt().recip() / 2.0);
+        let margin = range / (survey.rows() - 1) as f64;
         let evidence = Evidence {
             spread: Some((low + mean * range, sd * range)),
             cover: Some((low - margin, high + margin)),

@@ -47,6 +47,11 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// The values of one row, and then its weight.
+    pub fn weighted_row(self, row: usize) -> impl Iterator<Item = f64> {
+        self.columns.iter().map(move |column| column[row]).chain([self.weight(row)])
+    }
+
     pub(crate) fn len(&self) -> usize {
         self.columns[0].len()
     }

@@ -1,10 +1,13 @@
 //! A first look at the rows: their number, their ranges and a bounded sample of them.
 
+mod extent;
+
 use polydens_basis::lanes;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+pub use self::extent::Extent;
 use crate::sketch::effective_rows;
 use crate::{Error, Rows};
 
@@ -17,11 +20,7 @@ const SAMPLE_LIMIT: usize = 16_384;
 /// does not bias it.
 #[derive(Debug)]
 pub struct Survey {
-    pub(crate) rows: u64,
-    pub(crate) weight: f64,
-    squared_weight: f64,
-    /// Each column's least and greatest value.
-    pub(crate) ranges: Vec<(f64, f64)>,
+    pub(crate) extent: Extent,
     /// The sampled rows' columns, and then their weights.
     sample: Vec<Vec<f64>>,
     /// The sample is halved whenever it reaches this size.
@@ -36,10 +35,7 @@ impl Survey {
     /// A survey of no rows.
     pub fn new(columns: usize, seed: u64) -> Self {
         Self {
-            rows: 0,
-            weight: 0.0,
-            squared_weight: 0.0,
-            ranges: vec![(f64::INFINITY, f64::NEG_INFINITY); columns],
+            extent: Extent::new(columns),
             sample: vec![Vec::new(); columns + 1],
             limit: SAMPLE_LIMIT,
             run: 1,
@@ -59,37 +55,45 @@ impl Survey {
     ///
     /// If they have another number of columns.
     pub fn add(&mut self, rows: Rows<'_>) -> Result<(), Error> {
-        rows.check_columns(self.ranges.len())?;
-        for (range, column) in self.ranges.iter_mut().zip(rows.columns) {
-            let (low, high) = lanes::range(column);
-            *range = (range.0.min(low), range.1.max(high));
-        }
-        let (first, count) = (self.rows, rows.len() as f64);
-        self.rows += rows.len() as u64;
-        self.weight += rows.weights.map_or(count, |weights| weights.iter().sum());
-        self.squared_weight += rows.weights.map_or(count, |weights| lanes::dot(weights, weights));
-        while self.next < self.rows {
-            let row = (self.next - first) as usize;
-            let values = rows.columns.iter().map(|column| column[row]).chain([rows.weight(row)]);
-            self.sample.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
-            if self.sample[0].len() == self.limit {
-                self.halve();
-            }
-            // Runs are powers of two long.
-            let offset = u64::from(self.rng.random::<u32>()) & (self.run - 1);
-            self.next = self.sample[0].len() as u64 * self.run + offset;
-        }
+        let first = self.extent.rows;
+        self.extent.add(rows)?;
+        self.sample_from(|position| rows.weighted_row((position - first) as usize));
         Ok(())
+    }
+
+    /// Where a [`new`](Self::new) survey of so many `rows` takes its sample, in ascending order.
+    pub fn positions(rows: u64, seed: u64) -> Vec<u64> {
+        let mut survey = Self::new(0, seed);
+        survey.extent.rows = rows;
+        survey.sample_from(|position| [position as f64].into_iter());
+        survey.sample[0].iter().map(|&position| position as u64).collect()
+    }
+
+    /// The survey of rows that were seen elsewhere: their `extent`, and the values and then the
+    /// weight of each of those at the [`positions`](Self::positions). It takes no more rows.
+    ///
+    /// # Errors
+    ///
+    /// If the sample's rows are not of that length, or not of that number.
+    pub fn assemble(extent: Extent, sampled: &[Vec<f64>], seed: u64) -> Result<Self, Error> {
+        let columns = extent.ranges.len();
+        if sampled.len() != Self::positions(extent.rows, seed).len()
+            || sampled.iter().any(|row| row.len() != columns + 1)
+        {
+            return Err(Error::Rows);
+        }
+        let sample = (0..=columns).map(|j| sampled.iter().map(|row| row[j]).collect()).collect();
+        Ok(Self { extent, sample, next: u64::MAX, ..Self::new(columns, seed) })
     }
 
     /// The number of rows.
     pub fn rows(&self) -> u64 {
-        self.rows
+        self.extent.rows
     }
 
     /// The number of equally weighted rows that would be as informative.
     pub fn effective_rows(&self) -> f64 {
-        effective_rows(self.weight, self.squared_weight)
+        effective_rows(self.extent.weight, self.extent.squared_weight)
     }
 
     /// Checks that the rows are enough to fit.
@@ -98,10 +102,10 @@ impl Survey {
     ///
     /// If they are worth fewer than two, or their weights' squares cannot be summed.
     pub fn check(&self) -> Result<(), Error> {
-        if self.rows > 0 && !self.squared_weight.is_normal() {
+        if self.extent.rows > 0 && !self.extent.squared_weight.is_normal() {
             return Err(Error::Sums);
         }
-        Error::unless_enough_rows(self.rows, self.effective_rows())
+        Error::unless_enough_rows(self.extent.rows, self.effective_rows())
     }
 
     /// How many different values a sample of `column` has, which bounds the order that it can inform.
@@ -132,7 +136,7 @@ impl Survey {
 
     /// The sample's columns, and its weights.
     pub(crate) fn sample(&self) -> (Vec<&[f64]>, &[f64]) {
-        let (columns, weights) = self.sample.split_at(self.ranges.len());
+        let (columns, weights) = self.sample.split_at(self.extent.ranges.len());
         (columns.iter().map(Vec::as_slice).collect(), &weights[0])
     }
 
@@ -143,6 +147,20 @@ impl Survey {
         let jitter =
             move |k: usize| ((k as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 40) as usize % step;
         (0..len / step).map(move |k| k * step + jitter(k))
+    }
+
+    /// Samples the rows that were counted last, each of which `row` gives by its position.
+    fn sample_from<R: Iterator<Item = f64>>(&mut self, row: impl Fn(u64) -> R) {
+        while self.next < self.extent.rows {
+            let values = row(self.next);
+            self.sample.iter_mut().zip(values).for_each(|(column, value)| column.push(value));
+            if self.sample[0].len() == self.limit {
+                self.halve();
+            }
+            // Runs are powers of two long.
+            let offset = u64::from(self.rng.random::<u32>()) & (self.run - 1);
+            self.next = self.sample[0].len() as u64 * self.run + offset;
+        }
     }
 
     fn halve(&mut self) {

@@ -18,10 +18,10 @@ const FARTHEST_SCORE: f64 = 3.5;
 
 /// The warp of a surveyed column that is not constant.
 pub(crate) fn fit_warp(survey: &Survey, column: usize) -> Warp {
-    let (low, high) = survey.ranges[column];
+    let (low, high) = survey.extent.ranges[column];
     let mut warp = most_normal(&survey.sorted(column), (low, high));
     // Undoing extra width takes terms, and in four columns or more there are none to spare.
-    if survey.ranges.len() <= 3 {
+    if survey.extent.ranges.len() <= 3 {
         let farthest = score(&warp, high).max(-score(&warp, low));
         let expected = (2.0 * survey.effective_rows().ln()).sqrt();
         // A tail that the warp has already pulled in needs no room, and would magnify stray mass.

@@ -6,6 +6,7 @@ mod bounds;
 mod kinds;
 mod known;
 mod options;
+mod parts;
 mod setup;
 mod sketch;
 mod usable;
@@ -16,6 +17,7 @@ pub use self::bounds::Bounds;
 use self::kinds::Kinds;
 pub use self::known::{KnownMoments, fit_moments};
 pub use self::options::{BayesOptions, Effort, Kind, Method, Options, Prior, ReferenceChoice};
+pub use self::parts::{Look, Parts};
 use self::setup::Setup;
 pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
 use self::usable::UsableRows;
@@ -72,7 +74,21 @@ pub fn fit_with_progress(
 ///
 /// As [`fit`].
 pub fn fit_bootstrap(source: &impl Source, options: &Options, replicate: u64) -> Result<Model> {
-    fit_rows(source, options, Some(replicate), &|_, _| ())
+    fit_bootstrap_with_progress(source, options, replicate, &|_, _| ())
+}
+
+/// Does [`fit_bootstrap`], and reports its progress.
+///
+/// # Errors
+///
+/// As [`fit`].
+pub fn fit_bootstrap_with_progress(
+    source: &impl Source,
+    options: &Options,
+    replicate: u64,
+    progress: Progress<'_>,
+) -> Result<Model> {
+    fit_rows(source, options, Some(replicate), progress)
 }
 
 fn fit_rows(

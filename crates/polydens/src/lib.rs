@@ -45,14 +45,16 @@ pub use error::{Error, Result};
 pub use files::read_file_text;
 #[cfg(feature = "fit")]
 pub use fit::{
-    BayesOptions, Bounds, Effort, Kind, KnownMoments, Method, Options, Prior, Progress,
-    ReferenceChoice, Sketch, SketchInfo, fit, fit_bootstrap, fit_moments, fit_sketch,
-    fit_with_progress,
+    BayesOptions, Bounds, Effort, Kind, KnownMoments, Look, Method, Options, Parts, Prior,
+    Progress, ReferenceChoice, Sketch, SketchInfo, fit, fit_bootstrap, fit_bootstrap_with_progress,
+    fit_moments, fit_sketch, fit_with_progress,
 };
 pub use info::{ColumnInfo, Info, MixtureInfo};
 pub use model::Model;
 pub use polydens_basis::Degree;
 pub use polydens_dist::Summary;
+#[cfg(feature = "fit")]
+pub use polydens_estimate::Extent;
 pub use query::{Draws, Imputer, Query, Sampler, Screen, Surprise, Tally, Unusual, Value};
 pub use report::{OrderCheck, Origin, PosteriorReport, Reason, Report, SetAside, TermProbability};
 pub use table::{BATCH_ROWS, Column, Meaning, POOLED_LABEL, Source, Table, Visit};

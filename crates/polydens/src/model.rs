@@ -53,6 +53,13 @@ impl Model {
         self.columns().iter().position(|own| own == name).map(|column| &self.meanings()[column])
     }
 
+    /// The least and greatest value that the column of this name may hold; infinite if unbounded.
+    pub fn bounds(&self, name: &str) -> Option<(f64, f64)> {
+        let (low, high) = self.support(self.columns().iter().position(|own| own == name)?);
+        let open = |end: f64| if end.abs() == f64::MAX { end * f64::INFINITY } else { end };
+        Some((open(low), open(high)))
+    }
+
     /// The column that a conditional model is about.
     pub fn response(&self) -> Option<&str> {
         self.distribution().response().map(|column| self.columns()[column].as_str())
@@ -89,6 +96,11 @@ impl Model {
         let model = |draw| Self::new(columns.clone(), meanings.clone(), draw, report.clone());
         let models = distribution.draws()?.into_iter().map(model).collect();
         Ok(draws.get_or_init(|| models))
+    }
+
+    /// How the model came to be. Unlike [`info`](Self::info), this computes nothing.
+    pub fn report(&self) -> &Report {
+        &self.0.report
     }
 
     /// What was fitted and how, for a person or as JSON.

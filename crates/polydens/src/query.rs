@@ -135,10 +135,9 @@ impl Query {
             let value = self.encode(column, value.into())?;
             let (low, high) = self.model.support(column);
             if !(low..=high).contains(&value) {
-                let show = |end: f64| if end.abs() == f64::MAX { end * f64::INFINITY } else { end };
-                let allowed = format!("a finite value in [{:?}, {:?}]", show(low), show(high));
+                let (low, high) = self.model.bounds(name).unwrap_or((low, high));
                 return Err(Error::Usage(format!(
-                    "column {name:?} is given {value:?}, but needs {allowed}"
+                    "column {name:?} is given {value:?}, but needs a finite value in [{low:?}, {high:?}]"
                 )));
             }
             let is_unseen = self.model.meanings()[column].labels().is_some() && value == high;

@@ -56,7 +56,13 @@ impl Sample {
         }
         Error::unless_enough_rows(rows.len() as u64, weights.iter().sum())?;
         let layout = |j: usize| {
-            Layout::new(&columns[j], &weights, job.measures[j], job.supports[j], survey.ranges[j].0)
+            Layout::new(
+                &columns[j],
+                &weights,
+                job.measures[j],
+                job.supports[j],
+                survey.extent.ranges[j].0,
+            )
         };
         let layouts = (0..width).into_par_iter().map(layout).collect::<Result<Vec<_>, _>>()?;
         let places = |layout: &Layout| {

@@ -17,7 +17,7 @@ use crate::{
 };
 
 /// The columns to model, and those that were passed over.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct Kinds {
     pub names: Vec<String>,
     pub meanings: Vec<Meaning>,

@@ -5,17 +5,19 @@ use polydens_estimate::{Choice, Support, Survey, Terms};
 
 use super::UsableRows;
 use super::kinds::Kinds;
+use super::options::forbid;
 use crate::error::{locate, repeated};
 use crate::table::calendar::DAY;
 use crate::{Degree, Error, Meaning, Method, Options, Result, Source};
 
 /// All that is settled before the estimator sees a row.
+#[derive(Debug)]
 pub(super) struct Setup {
     pub kinds: Kinds,
     pub supports: Vec<Support>,
     pub choices: Vec<Choice>,
     /// The axes that need nothing from the data.
-    pub given: Vec<Option<Axis>>,
+    given: Vec<Option<Axis>>,
     pub fixed: Option<Terms>,
     degree: Option<Degree>,
 }
@@ -45,6 +47,12 @@ impl Setup {
             return Err(Error::Data("there is no column to model, or no rows".into()));
         }
         Self::new(Kinds::detect(source, &names, options, method)?, options, !options.signed)
+    }
+
+    pub fn for_sketch(source: &impl Source, options: &Options) -> Result<Self> {
+        options.check_moments()?;
+        forbid("a sketch", "splits", options.splits.is_some())?;
+        Self::for_source(source, options, Method::Moments)
     }
 
     pub fn new(kinds: Kinds, options: &Options, warp: bool) -> Result<Self> {
@@ -95,6 +103,11 @@ impl Setup {
             self.supports.clone(),
             options.weights.as_deref(),
         )
+    }
+
+    /// Whether some reference has to be fitted.
+    pub fn needs_survey(&self) -> bool {
+        self.given.iter().any(Option::is_none)
     }
 
     /// The axes and terms, with what the options left open taken from `survey`.

@@ -12,7 +12,7 @@ use super::setup::fixed_terms;
 use super::{Kinds, Setup, UsableRows, degree_name, model};
 use crate::error::quoted;
 use crate::text::{describe_rows, printable, write_notes, write_table};
-use crate::{Error, Meaning, Method, Model, Options, Origin, Result, SetAside, Source, files};
+use crate::{Error, Meaning, Model, Options, Origin, Result, SetAside, Source, files};
 
 /// The moment estimator's sums over some rows. Sketches of the same columns and references add.
 ///
@@ -70,13 +70,10 @@ impl Sketch {
     ///
     /// As [`fit`](crate::fit).
     pub fn new(source: &impl Source, options: &Options) -> Result<Self> {
-        options.check_moments()?;
-        forbid("a sketch", "splits", options.splits.is_some())?;
-        let setup = Setup::for_source(source, options, Method::Moments)?;
+        let setup = Setup::for_sketch(source, options)?;
         let rows = setup.rows(source, options)?;
-        let all_given = setup.given.iter().all(Option::is_some);
         let survey = Survey::new(setup.kinds.names.len(), options.seed);
-        let survey = if all_given { survey } else { rows.survey(survey)? };
+        let survey = if setup.needs_survey() { rows.survey(survey)? } else { survey };
         let (axes, terms) = setup.fitted(&survey)?;
         Self::sum(&rows, &setup.kinds, axes, terms)
     }
@@ -109,15 +106,19 @@ impl Sketch {
         axes: Vec<Axis>,
         terms: Terms,
     ) -> Result<Self> {
-        let mut sums = polydens_estimate::Sketch::new(axes, terms.index_set(kinds.names.len())?)?;
-        rows.scan(&mut |rows| sums.add(rows))?;
+        let mut sketch = Self::empty(kinds, axes, terms)?;
+        rows.scan(&mut |rows| sketch.sums.add(rows))?;
+        Ok(Self { incomplete_rows: rows.incomplete(), ..sketch })
+    }
+
+    pub(super) fn empty(kinds: &Kinds, axes: Vec<Axis>, terms: Terms) -> Result<Self> {
         Ok(Self {
             columns: kinds.names.clone(),
             meanings: kinds.meanings.clone(),
             set_aside: kinds.set_aside.clone(),
+            sums: polydens_estimate::Sketch::new(axes, terms.index_set(kinds.names.len())?)?,
             terms,
-            sums,
-            incomplete_rows: rows.incomplete(),
+            incomplete_rows: 0,
         })
     }
 

@@ -15,6 +15,9 @@ use crate::{Error, Result, Source, Summary, Table};
 /// The mass of a [`Summary`]'s region.
 const REGION_MASS: f64 = 0.9;
 
+/// A summary takes as long as hundreds of densities, so few rows are worth a thread.
+const SUMMARY_TASK_ROWS: usize = 192;
+
 type DensityKernel =
     fn(&Density, &[&[f64]], &mut [f64], &mut Workspace) -> Result<usize, polydens_dist::Error>;
 
@@ -101,7 +104,7 @@ impl Query {
     /// given by row.
     pub fn summaries(&self, rows: &Table<'_>) -> Result<Vec<Summary>> {
         self.check_one_column()?;
-        self.run(&self.read(rows, &[])?, 1, |group, out, workspace| {
+        self.run_in_tasks(&self.read(rows, &[])?, 1, SUMMARY_TASK_ROWS, |group, out, workspace| {
             Ok(self.conditional(group.question)?.summaries(
                 group.points,
                 REGION_MASS,

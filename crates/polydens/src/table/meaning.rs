@@ -7,6 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::calendar;
+use super::labels::Codes;
 
 /// What the numbers in a [`Column`](crate::Column) stand for.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,6 +34,12 @@ impl Meaning {
     /// The labels, if there are any.
     pub fn labels(&self) -> Option<&[String]> {
         if let Self::Labels(labels) = self { Some(labels) } else { None }
+    }
+
+    /// Where each of the `spellings` stands among the labels: `2008.0` is `2008`, and `TRUE` is `true`.
+    pub fn positions(&self, spellings: &[String]) -> Vec<Option<usize>> {
+        let codes = Codes::new(self.labels().unwrap_or_default());
+        spellings.iter().map(|label| codes.get(label).map(|code| code as usize)).collect()
     }
 
     /// Whether this is a date, a time or both.
