@@ -83,6 +83,17 @@ impl<'a> Column<'a> {
         Some(self.meaning.show(*value).to_string())
     }
 
+    /// The values in the units or codes of a model's column, which is called `name` and has the
+    /// meaning `target`. A label that it lacks gets the pooled label's code, or else the one after
+    /// the last.
+    ///
+    /// # Errors
+    ///
+    /// If the cells cannot have that meaning.
+    pub fn values_as(&self, name: &str, target: &Meaning) -> Result<Cow<'_, [f64]>> {
+        Ok(self.encode(name, target)?.values)
+    }
+
     /// Values from a model, whose codes need no check.
     pub(crate) fn trusted(values: Vec<f64>, meaning: &Meaning) -> Self {
         Self { values: values.into(), meaning: meaning.clone() }
