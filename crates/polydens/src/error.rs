@@ -13,7 +13,7 @@ pub enum Error {
     #[error("{0}")]
     Usage(String),
     /// A setting or a query names a column that is not there.
-    #[error("there is no column {column:?} among {}", quoted(known))]
+    #[error("there is no column {column:?} among {}{}", quoted(known), did_you_mean(column, known))]
     UnknownColumn {
         /// The name given.
         column: String,
@@ -88,6 +88,28 @@ impl From<polydens_dist::Error> for Error {
     fn from(error: polydens_dist::Error) -> Self {
         Self::usage(error)
     }
+}
+
+/// The end of a message about a `name` that is not `known`: the likeliest meant, or else nothing.
+///
+/// ```
+/// let known = ["species".to_owned(), "body_mass_g".to_owned()];
+/// assert_eq!(polydens::did_you_mean("Body mass", &known), r#"; did you mean "body_mass_g"?"#);
+/// assert_eq!(polydens::did_you_mean("island", &known), "");
+/// ```
+pub fn did_you_mean(name: &str, known: &[String]) -> String {
+    const LEAST_LIKENESS: f64 = 0.8;
+    let folded = |name: &str| name.to_lowercase().replace([' ', '-', '.'], "_");
+    let name = folded(name);
+    let likeness = |other: &String| {
+        let other = folded(other);
+        // Jaro's measure misses one slip in a short name, such as "sxe".
+        let is_one_slip = name.chars().count() > 2 && strsim::osa_distance(&name, &other) == 1;
+        strsim::jaro_winkler(&name, &other).max(if is_one_slip { LEAST_LIKENESS } else { 0.0 })
+    };
+    let alike = known.iter().map(|other| (likeness(other), other));
+    let best = alike.filter(|pair| pair.0 >= LEAST_LIKENESS).min_by(|a, b| b.0.total_cmp(&a.0));
+    best.map(|(_, other)| format!("; did you mean {other:?}?")).unwrap_or_default()
 }
 
 /// The position of `name` among `known`.

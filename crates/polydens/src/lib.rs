@@ -41,7 +41,7 @@ mod report;
 mod table;
 mod text;
 
-pub use error::{Error, Result};
+pub use error::{Error, Result, did_you_mean};
 pub use files::read_file_text;
 #[cfg(feature = "fit")]
 pub use fit::{
