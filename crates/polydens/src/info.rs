@@ -16,6 +16,8 @@ use crate::{Meaning, Model, Report, Table};
 const SHOWN: [f64; 3] = [0.05, 0.5, 0.95];
 
 /// A model's description. It displays as a few lines of text, and serialises with more detail.
+///
+/// The alternate form, `{:#}`, leaves out a series' losses by order and a posterior's moves and terms.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Info {

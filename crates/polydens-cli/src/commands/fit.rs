@@ -92,7 +92,7 @@ impl Fit {
             polydens::fit_sketch(&sketch::sum(&self.sketch)?, &options)?
         };
 
-        say(model.info());
+        say(format_args!("{:#}", model.info()));
         output.finish_with_file(&model.to_json())
     }
 }

@@ -17,9 +17,10 @@ impl Info {
                 write!(f, "the posterior of {base} with about {terms} terms")?
             }
             Some(MixtureInfo { chains, links, .. }) => {
-                write!(f, "a mixture of {chains} chains with {links} links and {terms} terms")?
+                let (chains, links) = (counted(chains, "chain"), counted(links, "link"));
+                write!(f, "a mixture of {chains} with {links} and {}", counted(*terms, "term"))?
             }
-            None => write!(f, "a {form} series of {terms} terms")?,
+            None => write!(f, "a {form} series of {}", counted(*terms, "term"))?,
         }
         if let Some(degree) = &report.degree {
             write!(f, " ({})", printable(degree))?;
@@ -94,15 +95,8 @@ impl Info {
         writeln!(f, "\nestimated loss, less a constant, by common order:")?;
         write_table(f, [heading.map(String::from).to_vec()].into_iter().chain(lines))
     }
-}
 
-impl fmt::Display for Info {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let report = &self.report;
-        self.write_method(f)?;
-        self.write_origin(f)?;
-        report.posterior.iter().try_for_each(|posterior| posterior.write_diagnostics(f))?;
-
+    fn write_columns(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut heading = vec!["column", "kind", "5%", "median", "95%"];
         if self.mixture.is_none() {
             heading.extend(["order", "reference"]);
@@ -123,10 +117,23 @@ impl fmt::Display for Info {
         write_table(
             f,
             [heading.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(lines),
-        )?;
-        report.posterior.iter().try_for_each(|posterior| posterior.write_terms(f))?;
+        )
+    }
+}
+
+/// The alternate form, `{:#}`, is the brief one.
+impl fmt::Display for Info {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (report, is_brief) = (&self.report, f.alternate());
+        self.write_method(f)?;
+        self.write_origin(f)?;
+        report.posterior.iter().try_for_each(|posterior| posterior.write_diagnostics(f))?;
+        self.write_columns(f)?;
+        if let Some(posterior) = report.posterior.as_ref().filter(|_| !is_brief) {
+            posterior.write_terms(f)?;
+        }
         write_notes(f, &report.set_aside, &report.warnings)?;
-        if !report.order_losses.is_empty() {
+        if !report.order_losses.is_empty() && !is_brief {
             self.write_order_losses(f)?;
         }
         if !report.order_checks.is_empty() {
@@ -163,8 +170,11 @@ impl ColumnInfo {
 
 /// How many labels there are, and the commonest.
 fn describe_labels(labels: &[String]) -> String {
-    let noun = if labels.len() == 1 { "label" } else { "labels" };
-    format!("{} {noun}: {}", labels.len(), first_few(labels))
+    format!("{}: {}", counted(labels.len(), "label"), first_few(labels))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn first_few(texts: &[impl AsRef<str>]) -> String {

@@ -27,7 +27,7 @@ impl PosteriorReport {
         let rate =
             |(kind, share): (&str, Option<f64>)| Some(format!("{:.0}% of {kind}", 100.0 * share?));
         let rates: Vec<String> = kinds.into_iter().filter_map(rate).collect();
-        if !rates.is_empty() {
+        if !rates.is_empty() && !f.alternate() {
             writeln!(f, "moves:   {} accepted", rates.join(", "))?;
         }
         Ok(())
