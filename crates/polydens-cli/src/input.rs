@@ -81,6 +81,12 @@ impl Input {
         layout.notices.iter().for_each(|notice| note(format_args!("{self}: {notice}")));
     }
 
+    /// The file's name, without its folders.
+    pub fn file_name(&self) -> Option<String> {
+        let Self::File(path) = self else { return None };
+        Some(path.file_name()?.to_string_lossy().into_owned())
+    }
+
     /// Whether the input is the file at `real_path`, which has no links in it.
     pub fn is_at(&self, real_path: &Path) -> bool {
         let path = match self {

@@ -2,8 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
 
+pub const SUCCESS: u8 = 0;
 const BAD_DATA: u8 = 1;
 const WRONG_CALL: u8 = 2;
 
@@ -24,12 +24,19 @@ pub fn note(message: impl Display) {
 }
 
 /// Prints a failure and gives its exit status. A reader that has seen enough is no failure.
-pub fn report(error: &anyhow::Error) -> ExitCode {
+pub fn report(error: &anyhow::Error) -> u8 {
     if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
-        return ExitCode::SUCCESS;
+        return SUCCESS;
     }
     say(format_args!("error: {error:#}"));
     let wrong_call =
         error.is::<WrongCall>() || error.downcast_ref().is_some_and(polydens::Error::is_usage);
-    ExitCode::from(if wrong_call { WRONG_CALL } else { BAD_DATA })
+    if wrong_call { WRONG_CALL } else { BAD_DATA }
+}
+
+/// Prints the help, the version or what is wrong with the arguments, and gives the exit status.
+pub fn report_parse(outcome: &clap::Error) -> u8 {
+    // A reader that has seen enough of the help is no failure either.
+    let _ = outcome.print().and_then(|()| io::stdout().flush());
+    if outcome.use_stderr() { WRONG_CALL } else { SUCCESS }
 }

@@ -94,13 +94,13 @@ impl Output {
         self.finish()
     }
 
-    /// Writes a model or a sketch as the whole result, unless it would only flood a terminal.
-    pub fn finish_with_file(self, json: &str) -> Result<()> {
+    /// Writes a model, a sketch or a page as the whole result, unless it would only flood a terminal.
+    pub fn finish_with_file(self, text: &str) -> Result<()> {
         if matches!(self.sink, Sink::Standard) && io::stdout().is_terminal() {
             note("nothing is saved; to keep this, add -o FILE");
             return Ok(());
         }
-        self.finish_with(json)
+        self.finish_with(text)
     }
 
     /// Puts the result in its place.

@@ -1,6 +1,7 @@
 //! The commands, each with its arguments.
 
 mod bayes;
+mod completions;
 mod figures;
 mod fit;
 mod impute;
@@ -10,6 +11,7 @@ mod per_row;
 mod points;
 mod polynomials;
 mod question;
+mod report;
 mod sample;
 mod score;
 mod shape;
@@ -36,6 +38,13 @@ pub enum Command {
     /// Describe a model: its method, columns, terms and diagnostics
     #[command(after_help = examples!("info penguins.json"))]
     Info(info::Info),
+
+    /// Plot a model, and how well it fits a table, as one HTML page
+    #[command(after_help = examples!(
+        "report penguins.json penguins.csv -o penguins.html",
+        "report penguins.json -o model-only.html"
+    ))]
+    Report(report::Report),
 
     /// The log density of each row
     #[command(after_help = examples!("logpdf penguins.json penguins.csv --append"))]
@@ -100,6 +109,10 @@ pub enum Command {
         "table legendre --interval 0:1 --gauss --degree 20"
     ))]
     Table(polynomials::MakeTable),
+
+    /// Print a script that makes a shell complete commands and options
+    #[command(after_help = examples!("completions bash -o polydens.bash"))]
+    Completions(completions::Completions),
 }
 
 impl Command {
@@ -107,6 +120,7 @@ impl Command {
         match self {
             Self::Fit(command) => command.run(),
             Self::Info(command) => command.run(),
+            Self::Report(command) => command.run(),
             Self::Logpdf(command) => command.run("logpdf", Query::log_pdf),
             Self::Pdf(command) => command.run("pdf", Query::pdf),
             Self::Cdf(command) => command.run("cdf", Query::cdf),
@@ -119,6 +133,7 @@ impl Command {
             Self::Sketch(command) => command.run(),
             Self::Merge(command) => command.run(),
             Self::Table(command) => command.run(),
+            Self::Completions(command) => command.run(),
         }
     }
 }

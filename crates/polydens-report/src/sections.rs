@@ -1,0 +1,59 @@
+//! The parts of the page, and which of them a model gets.
+
+mod bands;
+mod calibration;
+mod columns;
+mod contours;
+mod orders;
+mod overview;
+mod pairs;
+mod posterior;
+mod relation;
+mod response;
+mod score;
+mod unlikely;
+
+use polydens::Result;
+use rayon::prelude::*;
+
+use self::score::Scores;
+use crate::subject::Subject;
+use crate::view::{Block, Page, Panel, Section};
+
+pub fn page(subject: &Subject<'_>, title: Option<&str>) -> Result<Page> {
+    let scores = subject.data.as_ref().map(|data| Scores::new(subject, data)).transpose()?;
+    let scores = scores.as_ref();
+    let sections = [
+        ("response", "The response", response::blocks(subject)?),
+        ("columns", "Columns", columns::blocks(subject)?),
+        ("pairs", "Pairs", pairs::blocks(subject)?),
+        ("trust", "Whether to trust it", checks(subject, scores)?),
+        ("orders", "Choice of order", orders::blocks(subject)?),
+        ("posterior", "The posterior", posterior::blocks(subject, scores)?),
+    ];
+    let sections = sections.into_iter().map(|(id, title, blocks)| Section { id, title, blocks });
+    let sections = sections.filter(|section| !section.blocks.is_empty()).collect();
+    Ok(overview::page(subject, scores, title, sections))
+}
+
+fn checks(subject: &Subject<'_>, scores: Option<&Scores<'_>>) -> Result<Vec<Block>> {
+    let Some(scores) = scores else {
+        let reading = "That takes rows. Make the report again with a table that the fit has not \
+            seen, for its log density, its calibration and its least likely rows.";
+        return Ok(vec![Block { reading: reading.into(), ..Block::default() }]);
+    };
+    let (calibration, unlikely) =
+        rayon::join(|| calibration::block(subject, scores), || unlikely::block(subject, scores));
+    Ok([Some(score::block(subject, scores)?), calibration?, unlikely?]
+        .into_iter()
+        .flatten()
+        .collect())
+}
+
+/// A panel for each item, drawn on any thread.
+fn panels<T: Copy + Sync>(
+    items: &[T],
+    panel: impl Fn(T) -> Result<Panel> + Sync,
+) -> Result<Vec<Panel>> {
+    items.par_iter().map(|&item| panel(item)).collect()
+}

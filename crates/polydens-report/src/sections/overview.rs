@@ -1,0 +1,103 @@
+//! The top of the page: what was fitted, and what to know before looking.
+
+use polydens::Origin;
+
+use super::score::Scores;
+use crate::subject::{Data, Subject};
+use crate::text::{self, count, counted};
+use crate::view::{Figure, Page, Section};
+
+pub fn page(
+    subject: &Subject<'_>,
+    scores: Option<&Scores<'_>>,
+    title: Option<&str>,
+    sections: Vec<Section>,
+) -> Page {
+    let report = &subject.info.report;
+    let mut figures = vec![Figure::new(text::name(&report.method), "method")];
+    figures.push(match report.origin {
+        Origin::Rows { rows, .. } => Figure::new(count(rows), "rows fitted"),
+        Origin::Moments { moments, .. } => Figure::new(count(moments as u64), "known moments"),
+        _ => Figure::new("unknown", "origin"),
+    });
+    figures.push(Figure::new(count(subject.axes.len() as u64), "columns"));
+    figures.push(Figure::new(count(subject.info.terms as u64), "terms"));
+    if let Some(scores) = scores {
+        figures.push(Figure::new(count(scores.data.sample.total), "rows compared"));
+        figures.push(scores.headline());
+    }
+
+    let mut warnings: Vec<String> = report.warnings.iter().map(|text| sentence(text)).collect();
+    warnings.extend(subject.data.as_ref().and_then(|data| missing_weights(subject, data)));
+    let set_aside = report.set_aside.iter();
+    let set_aside: Vec<String> = set_aside
+        .map(|column| format!("{} ({})", text::name(&column.name), column.reason))
+        .collect();
+    let mut notes = vec![about_data(subject)];
+    notes.extend(
+        (!set_aside.is_empty()).then(|| format!("Not modelled: {}.", set_aside.join(", "))),
+    );
+
+    let title = title.map_or_else(|| "A fitted distribution".into(), text::name);
+    Page { title, lead: lead(subject), figures, warnings, notes, sections, seed: subject.seed }
+}
+
+fn lead(subject: &Subject<'_>) -> String {
+    let width = subject.axes.len();
+    let what = match subject.response {
+        Some(response) if width > 1 => {
+            let given = counted(width - 1, "other column");
+            format!("The distribution of {} given {given}", subject.name(response))
+        }
+        _ if width == 1 => format!("The distribution of {}", subject.name(0)),
+        _ => format!("The joint distribution of {width} columns"),
+    };
+    let how = match subject.info.form {
+        "mixture" => "a mixture of chains of polynomial series",
+        "posterior" => "the average of its posterior's draws",
+        "signed" => "a signed series, whose density can be negative",
+        _ => "a squared series of orthonormal polynomials",
+    };
+    format!("{what}, as {how}.")
+}
+
+fn about_data(subject: &Subject<'_>) -> String {
+    let Some(Data { sample, is_weighted, .. }) = &subject.data else {
+        return "This page shows the model alone, and holds no rows.".into();
+    };
+    let mut text = if is_likely_fitted(subject) {
+        "The table has as many rows as the fit had. If they are the same rows, every check below \
+         flatters the model."
+    } else {
+        "A model cannot tell which rows it was fitted to. The checks below are fair only if these \
+         were held out."
+    }
+    .to_owned();
+    if (sample.records.len() as u64) < sample.total {
+        text += &format!(" The plots use a random {}.", counted(sample.records.len(), "row"));
+    }
+    if *is_weighted {
+        text += " Bars and figures are weighted; dots are not.";
+    }
+    text
+}
+
+/// Whether the data has as many rows as the fit was given.
+fn is_likely_fitted(subject: &Subject<'_>) -> bool {
+    let total = subject.data.as_ref().map(|data| data.sample.total);
+    matches!(subject.info.report.origin, Origin::Rows { rows, incomplete_rows, .. }
+        if total == Some(rows) || total == Some(rows + incomplete_rows))
+}
+
+fn missing_weights(subject: &Subject<'_>, data: &Data) -> Option<String> {
+    let Origin::Rows { rows, effective_rows, .. } = subject.info.report.origin else { return None };
+    let text = "The model was fitted with weights, but these rows count equally, so the two need \
+        not agree. Name the column of weights to compare like with like.";
+    (!data.is_weighted && rows as f64 - effective_rows >= 0.5).then(|| text.into())
+}
+
+fn sentence(message: &str) -> String {
+    let message = text::plain(message);
+    let mut letters = message.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+}
