@@ -29,7 +29,8 @@ mod slopes;
 mod warps;
 mod weighing;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use polydens_dist::mixture::{Member, Mixture};
 use rand::SeedableRng;
@@ -73,7 +74,7 @@ pub struct FittedMixture {
 }
 
 impl MixtureFit<'_> {
-    /// Fits, calling `progress(done, total)` as each member is finished.
+    /// Fits, calling `progress(done, total)` before each link and after each member.
     ///
     /// # Errors
     ///
@@ -85,13 +86,17 @@ impl MixtureFit<'_> {
     ) -> Result<FittedMixture, Error> {
         survey.check()?;
         let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
-        let mut sample = Sample::new(survey, self, &mut rng)?;
+        let (done, total) = (AtomicUsize::new(0), AtomicUsize::new(1));
+        let advance = |steps| {
+            progress(steps + done.fetch_add(steps, Relaxed), total.load(Relaxed));
+        };
+        let mut sample = Sample { pulse: &|| advance(0), ..Sample::new(survey, self, &mut rng)? };
         let completion = Completion::new(&mut sample, &mut rng)?;
         let budget = self.effort.budget(&sample);
 
         // The members are few and fitted to more rows, so together they count as half of the steps.
-        let (done, half) = (AtomicUsize::new(0), budget.folds * budget.pilots);
-        let advance = |steps| progress(steps + done.fetch_add(steps, Ordering::Relaxed), 2 * half);
+        let half = budget.folds * budget.pilots;
+        total.store(2 * half, Relaxed);
         let recipes = pilots::choose_recipes(&sample, &budget, &mut rng, &|| advance(1))?;
 
         let mut warpings: Vec<usize> = recipes.iter().map(|recipe| recipe.frame).collect();

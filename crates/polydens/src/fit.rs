@@ -48,7 +48,8 @@ pub fn fit(source: &impl Source, options: &Options) -> Result<Model> {
     fit_with_progress(source, options, &|_, _| ())
 }
 
-/// Told, from any thread, how many of how many steps of a long fit are done.
+/// Told, from any thread, how many of how many steps of a long fit are done. It may be told the same
+/// again, as a sign of life.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 /// Does [`fit`], and reports its progress.

@@ -31,6 +31,7 @@ pub(super) fn fit_step(
     parents: &Parents,
     part: &Part,
 ) -> Result<Step, Error> {
+    (frame.pulse)();
     let (scaling, (low, high)) = (frame.scaling(column, part), frame.ends[column]);
     let observed = frame.columns[column].take(&part.rows, scaling);
     Ok(match &frame.domains[column] {

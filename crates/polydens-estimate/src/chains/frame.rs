@@ -5,22 +5,23 @@ use rayon::prelude::*;
 
 use super::observed::Observed;
 use super::parts::Part;
-use super::sample::{Sample, mean_and_sd, take};
+use super::sample::{Pulse, Sample, mean_and_sd, take};
 use super::warps::Warping;
 use crate::{Error, Support};
 
 /// A warp for each column of a sample, and the rows after it.
 #[derive(Clone)]
-pub(super) struct Frame {
+pub(super) struct Frame<'a> {
     pub domains: Vec<Domain>,
     pub warps: Vec<Spline>,
     pub columns: Vec<Observed>,
     pub ends: Vec<Support>,
+    pub pulse: Pulse<'a>,
 }
 
-impl Frame {
+impl<'a> Frame<'a> {
     /// `sample` has no gaps.
-    pub fn new(sample: &Sample, warping: Warping) -> Result<Self, Error> {
+    pub fn new(sample: &Sample<'a>, warping: Warping) -> Result<Self, Error> {
         let fit = |j: usize| {
             let (layout, recorded, places) =
                 (&sample.layouts[j], &sample.columns[j], &sample.places[j]);
@@ -37,7 +38,7 @@ impl Frame {
         };
         let fitted = (0..sample.columns.len()).into_par_iter().map(fit);
         let (columns, (warps, ends)) = fitted.collect::<Result<_, Error>>()?;
-        Ok(Self { domains: sample.domains(), warps, columns, ends })
+        Ok(Self { domains: sample.domains(), warps, columns, ends, pulse: sample.pulse })
     }
 
     /// The same warps, on another `sample` of the same columns.
@@ -47,6 +48,7 @@ impl Frame {
             warps: self.warps.clone(),
             columns: (0..self.columns.len()).map(|column| self.read(column, sample)).collect(),
             ends: self.ends.clone(),
+            pulse: self.pulse,
         }
     }
 

@@ -23,10 +23,10 @@ const SWEEPS: usize = 8;
 const FITTED_ROWS: usize = 4000;
 
 /// A sample's gaps, ready to be drawn again.
-pub(super) struct Completion {
+pub(super) struct Completion<'a> {
     all: Vec<Gaps>,
     /// The frame that they are drawn in, unless there are none.
-    frame: Option<Frame>,
+    frame: Option<Frame<'a>>,
 }
 
 /// One column's rows with a value, and those without.
@@ -36,9 +36,9 @@ struct Gaps {
     rows: Vec<usize>,
 }
 
-impl Completion {
+impl<'a> Completion<'a> {
     /// Fills the gaps of `sample`.
-    pub fn new(sample: &mut Sample, rng: &mut ChaCha8Rng) -> Result<Self, Error> {
+    pub fn new(sample: &mut Sample<'a>, rng: &mut ChaCha8Rng) -> Result<Self, Error> {
         let (mut all, mut gaps_by_row) = (Vec::new(), vec![0; sample.len()]);
         for (column, values) in sample.columns.iter_mut().enumerate() {
             let (rows, mut seen): (Vec<usize>, Vec<usize>) =

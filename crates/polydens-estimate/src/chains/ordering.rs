@@ -17,8 +17,8 @@ const PROBE: (usize, usize) = (2000, 24);
 const TERM_OPTIMISM: f64 = 2.0;
 
 /// A few rows, on which links are fitted only to be compared.
-struct Probe {
-    frame: Frame,
+struct Probe<'a> {
+    frame: Frame<'a>,
     part: Part,
 }
 
@@ -54,7 +54,7 @@ pub(super) fn good_order(sample: &Sample) -> Result<Option<Vec<usize>>, Error> {
     Ok(Some(order))
 }
 
-impl Probe {
+impl Probe<'_> {
     /// The log likelihood that new rows would have under the link of `column` to the `others`.
     fn merit(&self, column: usize, others: &[usize]) -> Result<f64, Error> {
         let Self { frame, part } = self;

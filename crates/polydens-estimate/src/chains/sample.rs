@@ -18,7 +18,7 @@ const BOOTSTRAP_WORTH: f64 = 3.0;
 
 /// Rows in memory and in random order, whose weights sum to their effective number.
 #[derive(Clone)]
-pub(super) struct Sample {
+pub(super) struct Sample<'a> {
     /// The values as they were recorded, with NaN for a gap until it is filled.
     pub columns: Vec<Vec<f64>>,
     /// For each column with cells, where in its cell each row is taken to lie, from 0 to 1.
@@ -29,9 +29,13 @@ pub(super) struct Sample {
     pub varying: Vec<usize>,
     /// The column to model given the rest, unless it is constant.
     pub response: Option<usize>,
+    pub pulse: Pulse<'a>,
 }
 
-impl Sample {
+/// Called before each link is fitted, so that the caller never goes long without news.
+pub(super) type Pulse<'a> = &'a (dyn Fn() + Sync);
+
+impl Sample<'_> {
     pub fn new(survey: &Survey, job: &MixtureFit, rng: &mut ChaCha8Rng) -> Result<Self, Error> {
         let (columns, weights) = survey.sample();
         let width = columns.len();
@@ -72,6 +76,7 @@ impl Sample {
         let varying: Vec<usize> = (0..width).filter(|&j| layouts[j].domain.varies()).collect();
         let response = job.response.filter(|column| varying.contains(column));
         Ok(Self {
+            pulse: &|| (),
             places: layouts.iter().map(places).collect(),
             columns,
             weights,
@@ -108,6 +113,7 @@ impl Sample {
 
     pub fn take(&self, rows: &[usize]) -> Self {
         Self {
+            pulse: self.pulse,
             columns: self.columns.iter().map(|column| take(column, rows)).collect(),
             places: self.places.iter().map(|places| take(places, rows)).collect(),
             weights: take(&self.weights, rows),

@@ -1,0 +1,75 @@
+"""Filling gaps, as a scikit-learn transformer."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin, clone
+
+from ._estimator import Model
+from ._settings import whole_number
+from ._types import Data, Names, Seed
+
+
+class Imputer(OneToOneFeatureMixin, TransformerMixin, Model):  # type: ignore[misc]
+    """Fills each gap with its median, or its likeliest label, given the rest of its row.
+
+    Other cells, and columns that are not modelled, come out as they came in. The parameters are
+    those of `Density`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> rows = np.random.default_rng(0).normal(size=(300, 2)) @ [[1, 1], [0, 0.1]]
+    >>> Imputer().fit(rows).transform([[1.0, np.nan]]).round()
+    array([[1., 1.]])
+    """
+
+    _method = "auto"
+
+    def __init__(
+        self,
+        *,
+        effort: str = "normal",
+        columns: Names | None = None,
+        drop: Names | None = None,
+        kinds: Mapping[Any, str] | None = None,
+        bounds: Mapping[Any, Any] | None = None,
+        min_count: int | None = None,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.effort = effort
+        self.columns = columns
+        self.drop = drop
+        self.kinds = kinds
+        self.bounds = bounds
+        self.min_count = min_count
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Data, y: object = None, sample_weight: Data = None) -> Self:
+        """Fits the rows of `X`, gaps and all. The arguments are as for `Density.fit`."""
+        return self._fit(self._training(X, None, sample_weight))
+
+    def transform(self, X: Data) -> Data:
+        """A copy of `X` with its gaps filled."""
+        return self._fitted.impute(X)
+
+    def completions(self, X: Data, draws: int = 5, sample_weight: Data = None) -> list[Data]:
+        """A multiple imputation of `X`: random completions to which Rubin's rules apply.
+
+        Each comes from a new fit to `X` under Bayesian-bootstrap weights, so this estimator need
+        not be fitted, and is not changed.
+        """
+        training, model, completed = self._training(X, None, sample_weight), clone(self), []
+        for draw in range(1, 1 + whole_number(draws, "draws")):
+            model._fit(training, replicate=draw)
+            if draw == 1:
+                model._announce()
+            completed.append(model._fitted.impute(X, (training.settings["seed"], draw)))
+        return completed
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        return tags
