@@ -164,9 +164,8 @@ impl<'p> Evaluator<'p> {
                 swap(slopes, &mut self.scratch.outputs);
             }
         }
-        let slope = |k: usize| {
-            self.sums[k].0.iter().sum::<f64>() - coefficients[k] * prior.precision(terms[k])
-        };
+        let slope =
+            |k: usize| self.sums[k].0.iter().sum::<f64>() - prior.pull(terms[k], coefficients[k]);
         gradient.clear();
         gradient.extend((0..terms.len()).map(slope));
         log
@@ -207,9 +206,8 @@ impl<'p> Evaluator<'p> {
     }
 
     fn log_prior(&self, terms: &[usize], coefficients: &[f64]) -> f64 {
-        let square =
-            |(&term, value): (&usize, &f64)| value * value * self.posterior.prior.precision(term);
-        -0.5 * terms.iter().zip(coefficients).map(square).sum::<f64>()
+        let fall = |(&term, &value): (&usize, &f64)| self.posterior.prior.fall(term, value);
+        -terms.iter().zip(coefficients).map(fall).sum::<f64>()
     }
 }
 

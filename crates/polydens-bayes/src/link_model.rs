@@ -9,7 +9,7 @@ use polydens_dist::mixture::{Factor, tabulate_label, tabulate_parent};
 use self::pool::{Entry, Pool};
 use crate::design::Design;
 use crate::likelihood::OnLink;
-use crate::prior::{Candidate, Prior};
+use crate::prior::{Candidate, Prior, Slab};
 use crate::tether::Tether;
 use crate::{Draw, Error, Posterior};
 
@@ -64,8 +64,8 @@ pub struct LinkModel {
 }
 
 impl LinkModel {
-    /// The model around the response's link in the first chain of `start`, whose coefficients set
-    /// the scales of the priors.
+    /// The model around the response's link in the first chain of `start`, whose scale is the
+    /// unit of the location's priors.
     ///
     /// # Errors
     ///
@@ -104,10 +104,11 @@ impl LinkModel {
         let candidate = |entry: &Entry| Candidate {
             output: entry.part.output(),
             feature: features.partition_point(|other| other.factors < entry.factors),
-            sd: entry.sd,
+            scale: entry.scale,
             weight: entry.weight,
         };
-        let prior = Prior::new(self.entries.iter().map(candidate).collect(), self.penalty)?;
+        let candidates = self.entries.iter().map(candidate).collect();
+        let prior = Prior::new(candidates, Slab::Heavy, self.penalty)?;
 
         let (mut tables, mut spare) = (vec![Block::default(); columns.len()], Block::default());
         let steps = self.start.members()[0].chains[0].steps();

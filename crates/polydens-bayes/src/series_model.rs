@@ -5,7 +5,7 @@ use polydens_dist::Series;
 
 use crate::design::Design;
 use crate::likelihood::Bare;
-use crate::prior::{Candidate, Prior};
+use crate::prior::{Candidate, Prior, Slab};
 use crate::{Draw, Error, Posterior};
 
 /// The information takes memory in proportion to the square of the response's order.
@@ -79,13 +79,14 @@ impl SeriesModel {
         let candidate = |term: &[usize]| Candidate {
             output: term[self.response],
             feature: features.partition_point(|other| *other < self.feature(term)),
-            sd: match self.spread {
+            scale: match self.spread {
                 Spread::Unit => 1.0,
                 Spread::Decay => 0.5 / term.iter().sum::<usize>() as f64,
             },
             weight: self.penalty.map(|_| 1.0),
         };
-        let prior = Prior::new(self.terms().map(candidate).collect(), self.penalty.unwrap_or(0.0))?;
+        let candidates = self.terms().map(candidate).collect();
+        let prior = Prior::new(candidates, Slab::Normal, self.penalty.unwrap_or(0.0))?;
 
         let basis = |(axis, &order): (&Axis, _)| Basis::new(axis.reference(), order);
         let bases: Vec<Basis> = self.axes.iter().zip(self.set.orders()).map(basis).collect();

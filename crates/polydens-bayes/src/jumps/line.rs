@@ -56,8 +56,7 @@ impl Line {
         direction: Vec<f64>,
         curvature: f64,
     ) -> Self {
-        let log_odds = prior.log_odds(term, direction.len() - 1);
-        let log_prior = log_odds + 0.5 * (prior.precision(term) / TAU).ln();
+        let log_prior = prior.log_odds(term, direction.len() - 1) + prior.log_peak(term);
         Self { term, position, direction, curvature, log_prior }
     }
 

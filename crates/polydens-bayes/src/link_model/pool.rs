@@ -18,7 +18,7 @@ const MOST_FACTORS: usize = 4;
 pub(super) struct Entry {
     pub part: Part,
     pub factors: Vec<Factor>,
-    pub sd: f64,
+    pub scale: f64,
     /// With none, it is always present.
     pub weight: Option<f64>,
     /// Its first coefficient, if chains start with it.
@@ -138,16 +138,14 @@ impl<'a> Pool<'a> {
         keys.dedup();
         let entry = |key: Key| {
             let (weight, start) = (weight(&key), self.started.get(&key).copied());
-            // A location or scale that the starting fit found large is allowed to be.
-            let allowance = start.filter(|_| key.0 < Part::Series(0)).unwrap_or(0.0);
-            let sd = self.sd(&key).hypot(allowance);
+            let scale = self.prior_scale(&key);
             let start = start.or(weight.is_none().then_some(0.0));
-            Entry { part: key.0, factors: key.1, sd, weight, start }
+            Entry { part: key.0, factors: key.1, scale, weight, start }
         };
         keys.into_iter().map(entry).collect()
     }
 
-    fn sd(&self, key: &Key) -> f64 {
+    fn prior_scale(&self, key: &Key) -> f64 {
         let is_linear = key.1.iter().all(|factor| factor.degree == 0);
         let degree = self.total_degree(key) as f64;
         match key.0 {
