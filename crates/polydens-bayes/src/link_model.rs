@@ -151,6 +151,7 @@ impl LinkModel {
             responses,
             radii,
             softening: 0.0,
+            measures_grids: false,
             start,
         })
     }

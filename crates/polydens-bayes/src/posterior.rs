@@ -29,6 +29,9 @@ pub struct Posterior {
     pub(crate) radii: Vec<f64>,
     /// The floor under which a trajectory does not feel a row's density fall.
     pub(crate) softening: f64,
+    /// Whether a new coefficient's grid takes a pass over the rows at each node, as it must among
+    /// walls. Otherwise it follows the parabola, which costs nothing.
+    pub(crate) measures_grids: bool,
     /// Where the search for the mode begins.
     pub(crate) start: Draw,
 }

@@ -111,7 +111,17 @@ impl SeriesModel {
         let start = Draw { terms: (0..fixed).collect(), coefficients: vec![0.0; fixed] };
         let (tethers, radii) = Default::default();
         let softening = SOFTENING * weights.iter().sum::<f64>().max(100.0).powf(-2.0 / 3.0);
-        Ok(Posterior { design, likelihood, prior, tethers, responses, radii, softening, start })
+        Ok(Posterior {
+            design,
+            likelihood,
+            prior,
+            tethers,
+            responses,
+            radii,
+            softening,
+            measures_grids: true,
+            start,
+        })
     }
 
     /// For each draw, the series whose conditional it stands for. They all have the same terms.

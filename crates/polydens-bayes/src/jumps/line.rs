@@ -101,7 +101,11 @@ impl Line {
     }
 
     pub(super) fn grid(&self, evaluator: &mut Evaluator, foot: &Surveyed) -> Grid {
-        Grid::new(self.peak_without(evaluator, foot), self.curvature.sqrt().recip(), |value| {
+        let (peak, sd) = (self.peak_without(evaluator, foot), self.curvature.sqrt().recip());
+        if !evaluator.posterior.measures_grids {
+            return Grid::new(peak, sd, |value| -0.5 * ((value - peak) / sd).powi(2));
+        }
+        Grid::new(peak, sd, |value| {
             let draw = self.at(&foot.draw, value);
             evaluator.value(&draw.terms, &draw.coefficients)
         })

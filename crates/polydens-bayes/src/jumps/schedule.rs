@@ -6,11 +6,11 @@ use rand::rngs::ChaCha8Rng;
 use crate::prior::Prior;
 
 /// A term's tries in a sweep, over the root of its promise.
-const EAGERNESS: f64 = 5.0;
+const EAGERNESS: f64 = 3.5;
 /// However hopeless a term looks, it gets this many tries in a sweep.
-const LEAST_RATE: f64 = 0.02;
+const LEAST_RATE: f64 = 0.01;
 /// The most proposals that one term should cost in a sweep.
-const MOST_PROPOSALS: f64 = 0.1;
+const MOST_PROPOSALS: f64 = 0.5;
 /// The promise of a term that has not been tried, and the least of one that is present.
 const BENEFIT_OF_DOUBT: f64 = 0.02;
 /// How much of a term's record one more try replaces.
