@@ -7,7 +7,7 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
 use crate::design::{Chunk, Partials, Row, Slot};
-use crate::likelihood::{Request, Scratch, Softening};
+use crate::likelihood::{Likelihood, Request, Scratch, Softening};
 use crate::{Draw, Posterior};
 
 /// Steps of this size round the unit interval spread any run of rows evenly over their cells.
@@ -22,6 +22,8 @@ pub(crate) struct Evaluator<'p> {
     pub is_tuning: bool,
     softening: Softening,
     responses: Vec<f64>,
+    /// Those of the loaded draw.
+    likelihood: &'p dyn Likelihood,
     slots: Vec<Slot>,
     sums: Vec<Partials>,
     /// Each tether's slopes.
@@ -53,6 +55,7 @@ impl<'p> Evaluator<'p> {
             is_tuning: false,
             softening: Softening::default(),
             responses,
+            likelihood: &*posterior.likelihoods[0],
             slots,
             sums,
             pulls,
@@ -61,28 +64,28 @@ impl<'p> Evaluator<'p> {
     }
 
     /// The log posterior, less the normalising constants of the prior.
-    pub fn value(&mut self, terms: &[usize], coefficients: &[f64]) -> f64 {
-        let outputs = self.load(terms, coefficients);
+    pub fn value(&mut self, draw: &Draw) -> f64 {
+        let outputs = self.load(draw, &draw.coefficients);
         let chunks = self.posterior.design.chunks.iter();
         let log: f64 = chunks.map(|chunk| self.evaluate(chunk, outputs, false)).sum();
-        log + self.log_prior(terms, coefficients)
+        log + self.log_prior(&draw.terms, &draw.coefficients)
     }
 
     /// Returns the [`value`](Self::value), and writes its gradient.
-    pub fn gradient(&mut self, terms: &[usize], coefficients: &[f64], out: &mut Vec<f64>) -> f64 {
-        self.differentiate(terms, coefficients, out, &mut [])
+    pub fn gradient(&mut self, draw: &Draw, out: &mut Vec<f64>) -> f64 {
+        self.differentiate(draw, &draw.coefficients, out, &mut [])
     }
 
-    /// Returns the [`value`](Self::value), and writes the gradient that it would have if the walls
-    /// at the zeros of `q` were low.
+    /// Returns the [`value`](Self::value) of `draw` with other `coefficients`, and writes the
+    /// gradient that it would have if the walls at the zeros of `q` were low.
     ///
     /// Any force that depends on the position alone gives a valid trajectory, so long as its points
     /// are weighed by their true density. This one carries it through walls.
-    pub fn force(&mut self, terms: &[usize], coefficients: &[f64], out: &mut Vec<f64>) -> f64 {
+    pub fn force(&mut self, draw: &Draw, coefficients: &[f64], out: &mut Vec<f64>) -> f64 {
         let of_slopes = self.posterior.softening;
         self.softening =
             Softening { of_logs: if self.is_tuning { of_slopes } else { 0.0 }, of_slopes };
-        let log = self.gradient(terms, coefficients, out);
+        let log = self.differentiate(draw, coefficients, out, &mut []);
         self.softening = Softening::default();
         log
     }
@@ -91,7 +94,7 @@ impl<'p> Evaluator<'p> {
     pub fn survey(&mut self, point: &mut Surveyed) {
         let Surveyed { draw, log, gradient, slopes } = point;
         slopes.resize_with(self.posterior.design.chunks.len(), Block::default);
-        *log = self.differentiate(&draw.terms, &draw.coefficients, gradient, slopes);
+        *log = self.differentiate(draw, &draw.coefficients, gradient, slopes);
     }
 
     /// The slope of the log posterior in the coefficient of a `term` that `point` lacks.
@@ -105,15 +108,16 @@ impl<'p> Evaluator<'p> {
 
     /// The log densities of the first chunk's rows, each up to a constant of its own.
     pub fn first_logs(&mut self, draw: &Draw) -> &[f64] {
-        let outputs = self.load(&draw.terms, &draw.coefficients);
+        let outputs = self.load(draw, &draw.coefficients);
         self.evaluate(&self.posterior.design.chunks[0], outputs, false);
         &self.scratch.logs
     }
 
     /// Adds the rows' Fisher information at `draw` to each chunk's `sums`.
     pub fn add_information(&mut self, draw: &Draw, sums: &mut [Block]) {
-        let Posterior { design, likelihood, tethers, .. } = self.posterior;
-        self.load(&draw.terms, &draw.coefficients);
+        let Posterior { design, tethers, .. } = self.posterior;
+        self.load(draw, &draw.coefficients);
+        let likelihood = self.likelihood;
         for (chunk, sums) in design.chunks.iter().zip(sums) {
             chunk.combine(&self.slots, likelihood.offsets(), &mut self.scratch.outputs);
             let request = request(self.posterior, &self.responses, chunk);
@@ -125,7 +129,7 @@ impl<'p> Evaluator<'p> {
     /// Takes a Metropolis step for each row's place in its cell, to a uniform proposal.
     pub fn move_within_cells(&mut self, draw: &Draw, rng: &mut ChaCha8Rng) {
         let Posterior { design, responses: middles, radii, .. } = self.posterior;
-        let outputs = self.load(&draw.terms, &draw.coefficients);
+        let outputs = self.load(draw, &draw.coefficients);
         let (mut places, mut logs) = (Vec::new(), Vec::new());
         for chunk in &design.chunks {
             self.evaluate(chunk, outputs, false);
@@ -146,14 +150,14 @@ impl<'p> Evaluator<'p> {
     /// Keeps each chunk's slopes in all outputs, if there are blocks to keep them in.
     fn differentiate(
         &mut self,
-        terms: &[usize],
+        draw: &Draw,
         coefficients: &[f64],
         gradient: &mut Vec<f64>,
         kept: &mut [Block],
     ) -> f64 {
-        let Posterior { design, likelihood, prior, .. } = self.posterior;
-        let needed = self.load(terms, coefficients);
-        let outputs = if kept.is_empty() { needed } else { likelihood.offsets().len() };
+        let Posterior { design, prior, .. } = self.posterior;
+        let (needed, terms) = (self.load(draw, coefficients), &draw.terms);
+        let outputs = if kept.is_empty() { needed } else { self.posterior.outputs() };
         self.sums.clear();
         self.sums.resize(terms.len(), Partials::default());
         let mut log = self.log_prior(terms, coefficients);
@@ -171,21 +175,22 @@ impl<'p> Evaluator<'p> {
         log
     }
 
-    /// Returns how many outputs the terms need.
-    fn load(&mut self, terms: &[usize], coefficients: &[f64]) -> usize {
+    /// Takes `draw`'s terms and reference, and returns how many outputs they need.
+    fn load(&mut self, draw: &Draw, coefficients: &[f64]) -> usize {
         let slot = |(&term, &coefficient): (&usize, &f64)| {
             let term = self.posterior.prior.candidates[term];
             Slot { output: term.output, feature: term.feature, coefficient }
         };
         self.slots.clear();
-        self.slots.extend(terms.iter().zip(coefficients).map(slot));
+        self.slots.extend(draw.terms.iter().zip(coefficients).map(slot));
+        self.likelihood = &*self.posterior.likelihoods[draw.reference];
         let needed = self.slots.last().map_or(0, |slot| slot.output + 1);
-        needed.max(self.posterior.likelihood.least_outputs())
+        needed.max(self.likelihood.least_outputs())
     }
 
     /// The weighted log likelihood of one chunk, with the tethers' log density, under the loaded terms.
     fn evaluate(&mut self, chunk: &Chunk, outputs: usize, slopes: bool) -> f64 {
-        let Posterior { likelihood, tethers, .. } = self.posterior;
+        let (likelihood, tethers) = (self.likelihood, &self.posterior.tethers);
         chunk.combine(&self.slots, &likelihood.offsets()[..outputs], &mut self.scratch.outputs);
         let mut log = 0.0;
         for (tether, pulls) in tethers.iter().zip(&mut self.pulls) {

@@ -48,7 +48,8 @@ impl Test {
             / (0..=pool).map(odds).sum::<f64>();
         let presence = if self.varies { mean_size / pool as f64 } else { 1.0 };
 
-        let mut draw = Draw { terms: (0..pool).collect(), coefficients: vec![0.5; pool] };
+        let mut draw =
+            Draw { terms: (0..pool).collect(), coefficients: vec![0.5; pool], reference: 0 };
         let (mut traces, mut workspace) = (vec![Vec::new(); 3 * pool + 2], Workspace::default());
         let mut respond = |draw: &Draw, rng: &mut ChaCha8Rng| {
             let (mut rows, series) = ([COVARIATE; 2], model.series(&[draw])?.remove(0));

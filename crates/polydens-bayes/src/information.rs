@@ -27,7 +27,7 @@ impl<'p> Information<'p> {
         let posterior = evaluator.posterior;
         let mut sums = vec![Block::default(); posterior.design.chunks.len()];
         for (sums, chunk) in sums.iter_mut().zip(&posterior.design.chunks) {
-            sums.fill(chunk.rows.len(), pair(posterior.likelihood.offsets().len(), 0), 0.0);
+            sums.fill(chunk.rows.len(), pair(posterior.outputs(), 0), 0.0);
         }
         draws.iter().for_each(|draw| evaluator.add_information(draw, &mut sums));
         let terms = posterior.terms();

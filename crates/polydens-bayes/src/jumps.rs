@@ -1,4 +1,4 @@
-//! Births, deaths and swaps of terms.
+//! Births, deaths and swaps of terms, and changes of reference.
 //!
 //! A parabola along a [`Line`] first guesses a move's odds, and only a move that passes at those
 //! odds pays for a grid. The acceptance ratio undoes the guess, so the posterior stays exact.
@@ -14,6 +14,7 @@ use rand::rngs::ChaCha8Rng;
 use self::grid::Grid;
 pub(crate) use self::line::Line;
 pub(crate) use self::schedule::Schedule;
+use crate::Draw;
 use crate::evaluator::{Evaluator, Surveyed};
 use crate::information::Information;
 use crate::metric::Inverse;
@@ -50,6 +51,9 @@ pub(crate) struct Jumps<'a, 'p> {
 impl Jumps<'_, '_> {
     /// Tries as many terms as the `schedule` says, and lets it learn from them if it `learns`.
     pub fn run(&mut self, schedule: &mut Schedule, learns: bool) {
+        if self.evaluator.posterior.likelihoods.len() > 1 {
+            self.try_reference();
+        }
         for _ in 0..schedule.tries() {
             let (term, swaps) = (schedule.pick(self.rng), self.rng.random::<bool>());
             let found = self.current.draw.terms.binary_search(&term);
@@ -68,7 +72,20 @@ impl Jumps<'_, '_> {
         }
     }
 
-    /// Returns the guessed chance of the move, as the other tries do.
+    /// A Metropolis step to the reference before or after the current one.
+    fn try_reference(&mut self) {
+        let step = if self.rng.random::<bool>() { 1 } else { -1 };
+        let next = self.current.draw.reference.checked_add_signed(step);
+        let count = self.evaluator.posterior.likelihoods.len();
+        let Some(reference) = next.filter(|&next| next < count) else { return };
+        self.proposal.draw = Draw { reference, ..self.current.draw.clone() };
+        self.evaluator.survey(self.proposal);
+        if self.rng.random::<f64>() < (self.proposal.log - self.current.log).exp() {
+            std::mem::swap(self.current, self.proposal);
+        }
+    }
+
+    /// Returns the guessed chance of the move, as a death's and a swap's tries do.
     fn try_birth(&mut self, term: usize) -> f64 {
         let line = Line::to(term, &self.current.draw.terms, self.inverse, self.information);
         let chance = line.guess(line.peak_without(self.evaluator, self.current)).exp();

@@ -3,7 +3,7 @@
 mod pool;
 
 use polydens_basis::{Block, Degree, lanes};
-use polydens_dist::mixture::{Domain, Link, Mixture, Placed, Polynomial, Step, Term};
+use polydens_dist::mixture::{Domain, Link, Mixture, Placed, Polynomial, Step, Student, Term};
 use polydens_dist::mixture::{Factor, tabulate_label, tabulate_parent};
 
 use self::pool::{Entry, Pool};
@@ -21,6 +21,9 @@ const SCALE_LEEWAY: f64 = 1.5;
 /// settings give nearly one density, and chains get lost among them.
 const TETHER: f64 = 0.03;
 
+/// The degrees of freedom that come and go with the terms, at nearly even steps of their inverse.
+const FREEDOMS: [usize; 5] = [4, 6, 10, 20, 64];
+
 /// Which of a link's polynomials a term adds to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Part {
@@ -35,15 +38,15 @@ pub enum Part {
 /// Which terms a [`LinkModel`] has.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Terms {
-    /// The starting link's location and scale, and the series of this index set. A label counts as
-    /// degree 1.
+    /// The starting link's reference, location and scale, and the series of this index set. A label
+    /// counts as degree 1.
     Fixed {
         /// How the orders make a set.
         degree: Degree,
         /// One order for each column.
         orders: Vec<usize>,
     },
-    /// Any of a pool, in which simpler terms are likelier.
+    /// Any of a pool, in which simpler terms are likelier. The reference's tails vary too.
     Varying {
         /// The highest total degree in the pool.
         degree: usize,
@@ -54,11 +57,12 @@ pub enum Terms {
 
 /// A [`Link`] whose location, scale and series are all drawn.
 ///
-/// The warps, the reference's degrees of freedom and the model of the covariates stay as they start.
+/// The warps and the model of the covariates stay as they start.
 #[derive(Clone, Debug)]
 pub struct LinkModel {
     start: Mixture,
     link: Link,
+    references: Vec<Student>,
     entries: Vec<Entry>,
     penalty: f64,
 }
@@ -79,9 +83,15 @@ impl LinkModel {
             Terms::Fixed { degree, ref orders } => (pool.fixed(degree, orders)?, 0.0),
             Terms::Varying { degree, penalty } => (pool.varying(degree)?, penalty),
         };
+        let references = match terms {
+            Terms::Fixed { .. } => vec![link.student],
+            Terms::Varying { .. } => {
+                FREEDOMS.map(Student::new).into_iter().collect::<Result<_, _>>()?
+            }
+        };
         let (low, high) = link.log_scale_limits;
         link.log_scale_limits = ((low - SCALE_LEEWAY).max(-50.0), (high + SCALE_LEEWAY).min(50.0));
-        Ok(Self { start: start.clone(), link, entries, penalty })
+        Ok(Self { start: start.clone(), link, references, entries, penalty })
     }
 
     /// Every term that a [`Draw`] may have.
@@ -137,22 +147,20 @@ impl LinkModel {
             radii.clear();
         }
         let outputs = self.entries.last().map_or(0, |entry| entry.part.output() + 1);
-        let likelihood = OnLink::new(self.link.clone(), outputs.saturating_sub(OnLink::SERIES));
-        let started =
-            self.entries.iter().enumerate().filter_map(|(j, entry)| Some((j, entry.start?)));
-        let (terms, coefficients) = started.unzip();
-        let start = Draw { terms, coefficients };
-        let (likelihood, tethers) = (Box::new(likelihood), tethers(locations, log_scales, weights));
+        let likelihood = |&student: &Student| {
+            let link = Link { student, ..self.link.clone() };
+            Box::new(OnLink::new(link, outputs.saturating_sub(OnLink::SERIES))) as _
+        };
         Ok(Posterior {
             design,
-            likelihood,
+            likelihoods: self.references.iter().map(likelihood).collect(),
             prior,
-            tethers,
+            tethers: tethers(locations, log_scales, weights),
             responses,
             radii,
             softening: 0.0,
             measures_grids: false,
-            start,
+            start: self.first_draw(),
         })
     }
 
@@ -176,11 +184,22 @@ impl LinkModel {
                     .push((Term { output, factors: factors.clone() }, value));
             }
             let [location, log_scale, series] = polynomials;
-            Some(Link { location, log_scale, series, ..self.link })
+            let student = *self.references.get(draw.reference)?;
+            Some(Link { location, log_scale, student, series, ..self.link })
         };
         let links: Option<Vec<Link>> = draws.iter().map(link).collect();
-        let links = links.ok_or(Error::Mismatch("a draw's terms must be the model's"))?;
+        let links =
+            links.ok_or(Error::Mismatch("a draw's terms and reference must be the model's"))?;
         Ok(self.start.with_response_links(links)?)
+    }
+
+    /// The starting link, on the first reference whose tails are no heavier than its own.
+    fn first_draw(&self) -> Draw {
+        let started =
+            self.entries.iter().enumerate().filter_map(|(j, entry)| Some((j, entry.start?)));
+        let (terms, coefficients) = started.unzip();
+        let is_heavier = |other: &Student| other.freedom() < self.link.student.freedom();
+        Draw { terms, coefficients, reference: self.references.partition_point(is_heavier) }
     }
 
     /// The middles and half widths of some `values`' cells, as the link of `step` sees them.

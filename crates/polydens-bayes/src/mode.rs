@@ -40,7 +40,7 @@ impl Posterior {
 fn climb(evaluator: &mut Evaluator, mut draw: Draw) -> Result<Draw, Error> {
     let mut gradient = Vec::new();
     for _ in 0..MOST_STEPS {
-        let log = evaluator.gradient(&draw.terms, &draw.coefficients, &mut gradient);
+        let log = evaluator.gradient(&draw, &mut gradient);
         let mut information = Information::new(evaluator, slice::from_ref(&draw));
         let step = Metric::new(&mut information, &draw.terms)?.inverse.times(&gradient);
         let promise = 0.5 * lanes::dot(&step, &gradient);
@@ -48,13 +48,13 @@ fn climb(evaluator: &mut Evaluator, mut draw: Draw) -> Result<Draw, Error> {
             return Err(Error::Overflow);
         }
         let shortened = |halvings: i32| {
-            let (mut coefficients, share) = (draw.coefficients.clone(), 0.5f64.powi(halvings));
-            add_multiple(&mut coefficients, share, &step);
-            let gain = evaluator.value(&draw.terms, &coefficients) - log;
-            (gain > 0.5 * share * promise).then_some(coefficients)
+            let (mut moved, share) = (draw.clone(), 0.5f64.powi(halvings));
+            add_multiple(&mut moved.coefficients, share, &step);
+            let gain = evaluator.value(&moved) - log;
+            (gain > 0.5 * share * promise).then_some(moved)
         };
         match (0..MOST_HALVINGS).find_map(shortened) {
-            Some(coefficients) if promise > TOLERANCE => draw.coefficients = coefficients,
+            Some(moved) if promise > TOLERANCE => draw = moved,
             _ => break,
         }
     }

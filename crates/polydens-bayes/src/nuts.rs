@@ -46,7 +46,8 @@ struct Tree {
 struct Trajectory<'a, 'p> {
     evaluator: &'a mut Evaluator<'p>,
     metric: &'a Metric,
-    terms: &'a [usize],
+    /// The terms and the reference, which stay.
+    draw: &'a Draw,
     rng: &'a mut ChaCha8Rng,
     step_size: f64,
     energy: f64,
@@ -60,17 +61,17 @@ pub(crate) fn transition(
     (draw, last): (&mut Draw, &mut Option<Point>),
     rng: &mut ChaCha8Rng,
 ) -> Outcome {
-    let (terms, position) = (&draw.terms, draw.coefficients.clone());
+    let position = draw.coefficients.clone();
     let evaluate = || {
         let mut force = Vec::new();
-        (evaluator.force(terms, &position, &mut force), force)
+        (evaluator.force(draw, &position, &mut force), force)
     };
     let (log, force) = last.take().map_or_else(evaluate, |point| (point.log, point.force));
     let momentum = metric.momentum(rng);
     let [velocity, acceleration] = [&momentum, &force].map(|vector| metric.inverse.times(vector));
     let start = Point { position, momentum, force, velocity, acceleration, log };
     let (energy, outcome) = (start.energy(), Outcome::default());
-    let mut trajectory = Trajectory { evaluator, metric, terms, rng, step_size, energy, outcome };
+    let mut trajectory = Trajectory { evaluator, metric, draw, rng, step_size, energy, outcome };
 
     let mut tree = Tree::leaf(start, 0.0);
     for depth in 0..MOST_DOUBLINGS {
@@ -82,9 +83,10 @@ pub(crate) fn transition(
             break;
         }
     }
+    let outcome = trajectory.outcome;
     draw.coefficients.clone_from(&tree.chosen.position);
     *last = Some(Rc::unwrap_or_clone(tree.chosen));
-    trajectory.outcome
+    outcome
 }
 
 impl Trajectory<'_, '_> {
@@ -111,7 +113,7 @@ impl Trajectory<'_, '_> {
         let mut point = from.clone();
         point.kick(0.5 * step);
         add_multiple(&mut point.position, step, &point.velocity);
-        point.log = self.evaluator.force(self.terms, &point.position, &mut point.force);
+        point.log = self.evaluator.force(self.draw, &point.position, &mut point.force);
         point.acceleration = self.metric.inverse.times(&point.force);
         point.kick(0.5 * step);
         point

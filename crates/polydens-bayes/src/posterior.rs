@@ -7,20 +7,23 @@ use crate::likelihood::Likelihood;
 use crate::prior::Prior;
 use crate::tether::Tether;
 
-/// Some of a model's terms, and their coefficients.
+/// Some of a model's terms, their coefficients, and its reference.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Draw {
     /// The terms' positions in the model's list, ascending.
     pub terms: Vec<usize>,
     /// One coefficient for each.
     pub coefficients: Vec<f64>,
+    /// Which of the model's references it has. Only a link with varying terms has more than one.
+    pub reference: usize,
 }
 
 /// The posterior of a [`SeriesModel`](crate::SeriesModel) or a [`LinkModel`](crate::LinkModel).
 #[derive(Debug)]
 pub struct Posterior {
     pub(crate) design: Design,
-    pub(crate) likelihood: Box<dyn Likelihood>,
+    /// One for each reference. They have the same outputs, and equal priors.
+    pub(crate) likelihoods: Vec<Box<dyn Likelihood>>,
     pub(crate) prior: Prior,
     pub(crate) tethers: Vec<Tether>,
     /// Each row's response as the likelihood reads it, or the middle of its cell.
@@ -42,7 +45,7 @@ impl Posterior {
         self.prior.candidates.len()
     }
 
-    /// The log density of `draw`'s coefficients given its terms, up to a constant, and its gradient.
+    /// The log density of `draw`'s coefficients given the rest, up to a constant, and its gradient.
     ///
     /// # Errors
     ///
@@ -50,11 +53,23 @@ impl Posterior {
     pub fn log_density(&self, draw: &Draw) -> Result<(f64, Vec<f64>), Error> {
         self.check(draw)?;
         let mut gradient = Vec::new();
-        let log = Evaluator::new(self).gradient(&draw.terms, &draw.coefficients, &mut gradient);
+        let log = Evaluator::new(self).gradient(draw, &mut gradient);
         Ok((log, gradient))
     }
 
-    pub(crate) fn check(&self, Draw { terms, coefficients }: &Draw) -> Result<(), Error> {
+    /// How many outputs a row has.
+    pub(crate) fn outputs(&self) -> usize {
+        self.likelihoods[0].offsets().len()
+    }
+
+    pub(crate) fn check(
+        &self,
+        Draw { terms, coefficients, reference }: &Draw,
+    ) -> Result<(), Error> {
+        Error::unless(
+            *reference < self.likelihoods.len(),
+            "a draw's reference must be the model's",
+        )?;
         let mut candidates = self.prior.candidates.iter().enumerate();
         Error::unless(
             terms.len() == coefficients.len()

@@ -106,14 +106,15 @@ impl SeriesModel {
             }
         })?;
         let responses = standard(self.response, columns[self.response]);
-        let likelihood = Box::new(Bare::new(&bases[self.response], &responses));
+        let likelihoods = vec![Box::new(Bare::new(&bases[self.response], &responses)) as _];
         let fixed = if self.penalty.is_some() { 0 } else { self.order.len() };
-        let start = Draw { terms: (0..fixed).collect(), coefficients: vec![0.0; fixed] };
+        let start =
+            Draw { terms: (0..fixed).collect(), coefficients: vec![0.0; fixed], reference: 0 };
         let (tethers, radii) = Default::default();
         let softening = SOFTENING * weights.iter().sum::<f64>().max(100.0).powf(-2.0 / 3.0);
         Ok(Posterior {
             design,
-            likelihood,
+            likelihoods,
             prior,
             tethers,
             responses,

@@ -105,9 +105,6 @@ impl Line {
         if !evaluator.posterior.measures_grids {
             return Grid::new(peak, sd, |value| -0.5 * ((value - peak) / sd).powi(2));
         }
-        Grid::new(peak, sd, |value| {
-            let draw = self.at(&foot.draw, value);
-            evaluator.value(&draw.terms, &draw.coefficients)
-        })
+        Grid::new(peak, sd, |value| evaluator.value(&self.at(&foot.draw, value)))
     }
 }

@@ -72,7 +72,7 @@ pub fn slices<const N: usize>(columns: &[Vec<f64>; N]) -> [&[f64]; N] {
 pub fn random_draw(terms: usize, size: f64, seed: u64) -> Draw {
     let mut rng = rng(seed);
     let coefficients = (0..terms).map(|_| rng.random_range(-size..size)).collect();
-    Draw { terms: (0..terms).collect(), coefficients }
+    Draw { terms: (0..terms).collect(), coefficients, reference: 0 }
 }
 
 pub fn sample(posterior: &Posterior, draws: usize) -> Run {

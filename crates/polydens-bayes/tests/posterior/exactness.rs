@@ -85,7 +85,11 @@ fn a_response_on_a_coarse_grid_has_the_posterior_of_its_cells() {
     let steps = |centre: f64, step: f64| (-8..=8).map(move |k| centre + step * f64::from(k));
     for (shift, slope) in steps(0.0, 0.04).flat_map(|a| steps(0.15, 0.04).map(move |b| (a, b))) {
         for log_scale in steps(-0.9, 0.08) {
-            let draw = Draw { terms: vec![0, 1, 2], coefficients: vec![shift, slope, log_scale] };
+            let draw = Draw {
+                terms: vec![0, 1, 2],
+                coefficients: vec![shift, slope, log_scale],
+                reference: 0,
+            };
             let density = model.mixture(&[&draw]).unwrap().density(&[2], &[0, 1]).unwrap();
             density.log_pdf(&slices(&rows), &mut logs, &mut workspace).unwrap();
             let moved = rows[1].iter().map(|x| shift + (slope - 0.1) * (x - 0.1) / 0.6);

@@ -37,7 +37,11 @@ impl CpuLogpFunc for Target<'_> {
     }
 
     fn logp(&mut self, position: &[f64], gradient: &mut [f64]) -> Result<f64, Refusal> {
-        let draw = Draw { terms: (0..self.dim()).collect(), coefficients: position.to_vec() };
+        let draw = Draw {
+            terms: (0..self.dim()).collect(),
+            coefficients: position.to_vec(),
+            reference: 0,
+        };
         let (log, slopes) = self.0.log_density(&draw).map_err(Refusal)?;
         gradient.copy_from_slice(&slopes);
         Ok(log)

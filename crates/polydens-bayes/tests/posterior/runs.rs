@@ -36,7 +36,7 @@ fn unsuitable_rows_draws_and_settings_are_refused() {
     assert!(model.posterior(&[&[0.0], &[0.0]], &[-1.0]).is_err());
 
     let posterior = model.posterior(&[&[0.0], &[0.0]], &[1.0]).unwrap();
-    let stray = Draw { terms: vec![9], coefficients: vec![0.0] };
+    let stray = Draw { terms: vec![9], coefficients: vec![0.0], reference: 0 };
     assert!(posterior.log_density(&stray).is_err() && model.series(&[&stray]).is_err());
     let refusal = posterior.sample(&Settings { chains: 0, ..Settings::default() }, &|_, _| ());
     assert_eq!(

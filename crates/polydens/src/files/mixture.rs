@@ -26,6 +26,9 @@ pub(super) struct Draws {
     first: Mixture,
     /// The response's location, log-scale and series.
     draws: Vec<[Polynomial; 3]>,
+    /// Its degrees of freedom, unless all have those of the first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    freedoms: Vec<usize>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -85,7 +88,12 @@ pub(super) fn write(mixture: &dist::Mixture) -> Mixture {
 
 pub(super) fn write_draws(mixture: &dist::Mixture) -> Draws {
     let draws = mixture.response_links().map(write_polynomials).collect();
-    Draws { first: write_members(mixture, &mixture.members()[..1]), draws }
+    let mut freedoms: Vec<usize> =
+        mixture.response_links().map(|link| link.student.freedom()).collect();
+    if freedoms.windows(2).all(|pair| pair[0] == pair[1]) {
+        freedoms.clear();
+    }
+    Draws { first: write_members(mixture, &mixture.members()[..1]), draws, freedoms }
 }
 
 fn write_members(mixture: &dist::Mixture, members: &[dist::Member]) -> Mixture {
@@ -182,7 +190,7 @@ pub(super) fn read(
     )?)
 }
 
-pub(super) fn read_draws(Draws { first, draws }: Draws) -> Result<dist::Mixture, Damage> {
+pub(super) fn read_draws(Draws { first, draws, freedoms }: Draws) -> Result<dist::Mixture, Damage> {
     let first = read(first)?;
     let shared = first.response_links().next().ok_or("draws need a response of numbers")?;
     let link = |polynomials: [Polynomial; 3]| {
@@ -190,7 +198,13 @@ pub(super) fn read_draws(Draws { first, draws }: Draws) -> Result<dist::Mixture,
         Ok(dist::Link { location: location?, log_scale: log_scale?, series: series?, ..*shared })
     };
     check_draws(draws.len())?;
-    let links = draws.into_iter().map(link).collect::<Result<Vec<_>, Error>>()?;
+    if !freedoms.is_empty() && freedoms.len() != draws.len() {
+        return Err("each draw needs its degrees of freedom".into());
+    }
+    let mut links = draws.into_iter().map(link).collect::<Result<Vec<_>, Error>>()?;
+    for (link, freedom) in links.iter_mut().zip(freedoms) {
+        link.student = dist::Student::new(freedom)?;
+    }
     Ok(first.with_response_links(links)?)
 }
 
