@@ -12,6 +12,8 @@ use crate::{Draw, Posterior};
 
 /// Steps of this size round the unit interval spread any run of rows evenly over their cells.
 const GOLDEN: f64 = 0.618_033_988_749_895;
+/// The even steps at which a watched cell's density is averaged.
+const PLACES_IN_CELL: u8 = 8;
 
 /// One chain's view of a posterior: its buffers, and where it takes each row to lie in its cell.
 pub(crate) struct Evaluator<'p> {
@@ -106,11 +108,28 @@ impl<'p> Evaluator<'p> {
         self.posterior.design.chunks.iter().zip(&point.slopes).map(score).sum()
     }
 
-    /// The log densities of the first chunk's rows, each up to a constant of its own.
-    pub fn first_logs(&mut self, draw: &Draw) -> &[f64] {
-        let outputs = self.load(draw, &draw.coefficients);
-        self.evaluate(&self.posterior.design.chunks[0], outputs, false);
-        &self.scratch.logs
+    /// The log densities of the first chunk's rows, each up to a constant of its own. It moves them
+    /// within their cells, so it is not for a chain's own evaluator.
+    ///
+    /// A cell counts as a whole: neither rows nor queries can tell how its mass lies within it.
+    pub fn first_logs(&mut self, draw: &Draw) -> Vec<f64> {
+        let Posterior { design, responses: middles, radii, .. } = self.posterior;
+        let (chunk, outputs) = (&design.chunks[0], self.load(draw, &draw.coefficients));
+        let places = if radii.is_empty() { 1 } else { PLACES_IN_CELL };
+        let mut sums = vec![0.0; chunk.rows.len()];
+        for place in 0..places {
+            let offset = f64::from(2 * place + 1) / f64::from(places) - 1.0;
+            lanes::combine(
+                &mut self.responses[chunk.rows.clone()],
+                middles,
+                radii,
+                |_, middle, radius| radius.mul_add(offset, middle),
+            );
+            self.evaluate(chunk, outputs, false);
+            lanes::update(&mut sums, &self.scratch.logs, |sum, log| sum + lanes::exp(log));
+        }
+        lanes::map(&mut sums, |sum| lanes::ln(sum + f64::MIN_POSITIVE));
+        sums
     }
 
     /// Adds the rows' Fisher information at `draw` to each chunk's `sums`.

@@ -127,19 +127,17 @@ impl Record<'_> {
         draws: usize,
         advance: &dyn Fn(),
     ) -> Result<(), Error> {
-        // Its rows stay put in their cells, where the chain's own would add noise that hides a fault.
         let mut watcher = Evaluator::new(posterior);
         while self.draws.len() < draws {
             self.chain.sweep(false)?;
             let draw = self.chain.draw.clone();
             let watched = if posterior.prior.varies() {
-                let logs = watcher.first_logs(&draw);
-                &logs[..logs.len().min(WATCHED_ROWS)]
+                watcher.first_logs(&draw).into_iter().take(WATCHED_ROWS).collect()
             } else {
-                &draw.coefficients
+                draw.coefficients.clone()
             };
             self.traces.resize(watched.len(), Vec::new());
-            self.traces.iter_mut().zip(watched).for_each(|(trace, &value)| trace.push(value));
+            self.traces.iter_mut().zip(watched).for_each(|(trace, value)| trace.push(value));
             self.draws.push(draw);
             advance();
         }
