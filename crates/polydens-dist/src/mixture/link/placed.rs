@@ -137,6 +137,23 @@ impl Placed {
         &self.masses
     }
 
+    /// Becomes so many copies of the first row of `other`.
+    pub(in crate::mixture) fn repeat(&mut self, rows: usize, other: &Self) {
+        let copy = |own: &mut Buffer, from: &Buffer| {
+            lanes::fill(own.resize(rows), from.first().copied().unwrap_or(0.0));
+        };
+        copy(&mut self.locations, &other.locations);
+        copy(&mut self.log_scales, &other.log_scales);
+        copy(&mut self.inverse_scales, &other.inverse_scales);
+        copy(&mut self.starts, &other.starts);
+        copy(&mut self.masses, &other.masses);
+        (self.series.degree, self.has_curves) = (other.series.degree, false);
+        if self.series.degree > 0 {
+            copy(&mut self.series.norms, &other.series.norms);
+            self.series.coefficients.broadcast(rows, &other.series.coefficients);
+        }
+    }
+
     /// Replaces each row's residual by its value.
     pub(in crate::mixture) fn restore(&self, values: &mut [f64]) {
         lanes::combine(values, &self.locations, &self.inverse_scales, |r, location, inverse| {

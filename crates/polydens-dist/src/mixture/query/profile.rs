@@ -2,7 +2,7 @@
 //!
 //! Such a density is positive, and its CDF, quantiles and level sets are exact and agree.
 
-use polydens_basis::Block;
+use polydens_basis::{Block, lanes};
 
 use crate::Summary;
 use crate::curve::root;
@@ -42,6 +42,9 @@ pub struct Profile {
     halved: Vec<usize>,
     places: Vec<f64>,
     logs: Vec<f64>,
+    /// The density at each node, and its mean over each cell.
+    heights: Vec<f64>,
+    means: Vec<f64>,
 }
 
 impl Profile {
@@ -142,18 +145,34 @@ impl Profile {
 
     /// Sums the cells and scales them to mass 1. Returns the log of what they were divided by.
     fn normalise(&mut self) -> f64 {
-        let top = self.nodes.iter().map(|node| node.log).fold(f64::NEG_INFINITY, f64::max);
-        self.nodes.iter_mut().for_each(|node| node.log -= top);
+        let Self { nodes, logs, heights, means, .. } = self;
+        logs.clear();
+        logs.extend(nodes.iter().map(|node| node.log));
+        let (top, count) = (lanes::range(logs).1, logs.len());
+        heights.resize(count, 0.0);
+        lanes::update(
+            heights,
+            logs,
+            #[inline(always)]
+            move |_, log| lanes::exp(log - top),
+        );
+        means.resize(count - 1, 0.0);
+        lanes::zip(
+            [means],
+            [logs, &logs[1..], heights, &heights[1..]],
+            #[inline(always)]
+            |_, [from, to, start, end]| [mean_height(to - from, start, end)],
+        );
         let mut total = 0.0;
-        for k in 1..self.nodes.len() {
-            total += mass_below([self.nodes[k - 1], self.nodes[k]], self.nodes[k].x);
-            self.nodes[k].mass = total;
+        for k in 1..count {
+            total += means[k - 1] * (nodes[k].x - nodes[k - 1].x);
+            nodes[k].mass = total;
         }
         let total = total.max(f64::MIN_POSITIVE);
         let log_total = total.ln();
-        self.nodes
-            .iter_mut()
-            .for_each(|node| (node.log, node.mass) = (node.log - log_total, node.mass / total));
+        for node in nodes {
+            (node.log, node.mass) = (node.log - top - log_total, node.mass / total);
+        }
         top + log_total
     }
 
@@ -247,9 +266,33 @@ fn cells(nodes: &[Node]) -> impl Iterator<Item = [Node; 2]> {
     nodes.windows(2).map(|pair| [pair[0], pair[1]])
 }
 
+/// The mean of an exponential that goes from `start` to `end`, as its log does by `rise`.
+#[inline(always)]
+fn mean_height(rise: f64, start: f64, end: f64) -> f64 {
+    // Where the difference would cancel, the trapezoid is off by the factor tanh(rise/2)/(rise/2).
+    let square = rise * rise;
+    let level = 0.5 * (start + end) * square.mul_add(square.mul_add(1.0 / 120.0, -1.0 / 12.0), 1.0);
+    if square < 1e-4 { level } else { (end - start) / rise }
+}
+
 /// The mass of a cell up to `x`.
 fn mass_below([a, b]: [Node; 2], x: f64) -> f64 {
     let rise = (b.log - a.log) * ((x - a.x) / (b.x - a.x));
     let mean = if rise == 0.0 { 1.0 } else { -(-rise.abs()).exp_m1() / rise.abs() };
     (a.log + rise.max(0.0)).exp() * mean * (x - a.x)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_cell_has_the_mass_that_its_cdf_reaches() {
+        for rise in [0.0, 1e-9, 1e-3, 0.0099, 0.0101, 0.5, 40.0].into_iter().flat_map(|x| [x, -x]) {
+            let cell =
+                [(0.0, 0.0), (1.0, rise)].map(|(x, log)| Node { x, log, mass: 0.0, bend: 0.0 });
+            let (fast, slow) = (mean_height(rise, 1.0, rise.exp()), mass_below(cell, 1.0));
+            assert!((fast / slow - 1.0).abs() < 1e-13, "{rise}: {fast}, not {slow}");
+        }
+    }
 }

@@ -6,6 +6,7 @@ use super::blend::Subject;
 use super::evidence::{Rows, log_sum};
 use super::profile::Profile;
 use super::sketch::{Easel, Sketch};
+use crate::mixture::Placed;
 use crate::mixture::integral::{Coordinates, Route, Site, Visit};
 
 /// Chains with less than this share are left out.
@@ -18,6 +19,9 @@ pub struct Section {
     /// The chains that are kept.
     kept: Vec<usize>,
     sketches: Vec<Sketch>,
+    /// By chain, its link at this row, if it has a closed form; and copies of one of them.
+    links: Vec<Placed>,
+    copies: Placed,
     easel: Easel,
     /// By frame, the values being tried, and the logs of the warp's slopes there.
     warped: Block,
@@ -43,6 +47,7 @@ impl Section {
         self.kept.clear();
         self.kept.extend((0..lines.len()).filter(|&k| rows.shares[k] >= least(k).min(greatest)));
         self.sketches.resize_with(self.sketches.len().max(lines.len()), Sketch::default);
+        self.links.resize_with(self.links.len().max(lines.len()), Placed::default);
         for &k in &self.kept {
             let (site, sketch) = (subject.given.site(k, &rows.warped, row), &mut self.sketches[k]);
             let (link, scaling, warp) = subject.link(k);
@@ -55,6 +60,7 @@ impl Section {
                         origin,
                         &mut [0.0],
                         |Visit { placed, .. }| {
+                            self.links[k].repeat(1, placed);
                             (sketch.centre, sketch.spread) =
                                 (placed.locations()[0], placed.inverse_scales()[0].recip());
                         },
@@ -79,7 +85,7 @@ impl Section {
         values: &[f64],
         out: &mut [f64],
     ) {
-        let Self { kept, sketches, easel, warped, slopes, standard, logs } = self;
+        let Self { kept, sketches, links, copies, easel, warped, slopes, standard, logs } = self;
         subject.warp(values, warped, slopes);
         standard.reshape(values.len(), 1);
         logs.reshape(values.len(), kept.len());
@@ -91,16 +97,18 @@ impl Section {
                 scaling.apply(z)
             });
             let mut log_scale = (rows.shares[k] / scaling.spread).ln();
-            if let Some(route) = &lines[k] {
-                rows.tools.walker.walk(
-                    Site { route, ..site },
-                    (standard, Coordinates::Values),
-                    logs,
-                    |_| (),
-                );
-                log_scale -= if site.route.is_closed() { 0.0 } else { rows.clouds[k].log_mass() };
-            } else {
-                sketches[k].log_pdf(link.ends, standard.column(0), logs, easel);
+            match &lines[k] {
+                Some(_) if site.route.is_closed() => {
+                    copies.repeat(values.len(), &links[k]);
+                    logs.fill(0.0);
+                    link.add_log_pdf(copies, standard.column(0), logs);
+                }
+                Some(route) => {
+                    let points = (&*standard, Coordinates::Values);
+                    rows.tools.walker.walk(Site { route, ..site }, points, logs, |_| ());
+                    log_scale -= rows.clouds[k].log_mass();
+                }
+                None => sketches[k].log_pdf(link.ends, standard.column(0), logs, easel),
             }
             lanes::update(logs, slopes.column(frame), move |log, slope| log + slope + log_scale);
         }
