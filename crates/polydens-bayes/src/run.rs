@@ -25,7 +25,7 @@ pub struct Settings {
     /// The sweeps of each chain that tune it, and are not kept.
     pub warmup: usize,
     /// The sweeps of each chain that are kept. With none there are 500, which are doubled up to
-    /// 4,000 while the chains have not converged.
+    /// 4,000 while the chains have not converged, and may yet.
     pub draws: Option<usize>,
     /// The seed of everything random.
     pub seed: u64,
@@ -112,12 +112,19 @@ impl Posterior {
             };
             let all: Vec<_> = (0..records[0].traces.len()).into_par_iter().map(judge).collect();
             let convergence = Convergence::worst(all.into_iter().flatten());
-            if convergence.is_reached() || settings.draws.is_some() || draws >= MOST_DRAWS {
+            if settings.draws.is_some() || !is_worth_doubling(draws, convergence) {
                 return Ok(Run::new(records, convergence));
             }
             draws *= 2;
         }
     }
+}
+
+/// Whether chains of so many `draws` have not converged, and could within the most that are taken.
+fn is_worth_doubling(draws: usize, convergence: Convergence) -> bool {
+    // The size of chains that still disagree is understated, so it gets the benefit of a factor 2.
+    let best_size = 2.0 * convergence.bulk_size * (MOST_DRAWS / draws) as f64;
+    !convergence.is_reached() && draws < MOST_DRAWS && best_size >= Convergence::LEAST_SIZE
 }
 
 impl Record<'_> {
@@ -181,5 +188,19 @@ impl Run {
             .filter(|&&term| term < terms)
             .for_each(|&term| counts[term] += 1.0);
         counts.into_iter().map(|count| count / total).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn draws_double_only_while_convergence_is_within_reach() {
+        let of_size = |size| Convergence { r_hat: 1.0, bulk_size: size, tail_size: size };
+        assert!(is_worth_doubling(500, of_size(10.0)) && is_worth_doubling(2000, of_size(40.0)));
+        for (draws, size) in [(500, 150.0), (500, 5.0), (2000, 10.0), (4000, 90.0)] {
+            assert!(!is_worth_doubling(draws, of_size(size)), "{size} of {draws}");
+        }
     }
 }
