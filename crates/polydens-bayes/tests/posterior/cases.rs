@@ -58,6 +58,17 @@ pub fn start(ends: (f64, f64), recording: Recording) -> Mixture {
     Mixture::new(domains, vec![vec![Spline::identity(); 3]], vec![member], Some(2)).unwrap()
 }
 
+/// A model of one number, with no covariate.
+pub fn start_alone() -> Mixture {
+    let three = start(OPEN, Recording::Continuous);
+    let response = three.response_links().next().unwrap().clone();
+    let link = Link { column: 0, location: Polynomial::default(), ..response };
+    let chain = Chain::new(1.0, vec![Step::Number(link, Scaling::IDENTITY)]).unwrap();
+    let members = vec![Member { weight: 1.0, frame: 0, chains: vec![chain] }];
+    let domains = vec![Domain::continuous(OPEN.0, OPEN.1)];
+    Mixture::new(domains, vec![vec![Spline::identity()]], members, Some(0)).unwrap()
+}
+
 /// Rows for [`start`].
 pub fn labelled(rows: usize) -> [Vec<f64>; 3] {
     let [x, y] = leaning(rows);

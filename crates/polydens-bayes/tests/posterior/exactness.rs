@@ -1,12 +1,16 @@
 //! The sampler leaves the posterior as it is.
 
+use std::f64::consts::PI;
+
 use polydens_basis::{Axis, Degree, IndexSet};
 use polydens_bayes::geweke::Test;
 use polydens_bayes::{Draw, LinkModel, SeriesModel, Spread, Terms};
 use polydens_dist::Workspace;
 use polydens_dist::mixture::{Grid, Recording};
 
-use crate::cases::{OPEN, UNIFORM, labelled, mean, sample, series_model, slices, start};
+use crate::cases::{
+    OPEN, UNIFORM, labelled, mean, sample, series_model, slices, start, start_alone,
+};
 
 fn worst_score(varies: bool, is_spoilt: bool) -> f64 {
     let scores = Test { varies, is_spoilt, simulations: 20_000, seed: 0 }.scores().unwrap();
@@ -109,4 +113,44 @@ fn a_response_on_a_coarse_grid_has_the_posterior_of_its_cells() {
     let spread = mean(&run, |draw| (draw.coefficients[2] - found).powi(2)).sqrt();
     assert!((found - exact).abs() < 0.12 * sd, "{found}, not {exact} ± {sd}");
     assert!((spread / sd - 1.0).abs() < 0.08, "{spread}, not {sd}");
+}
+
+/// A location, a log-scale, one term of the series that comes and goes, and five references.
+#[test]
+fn a_links_term_and_references_get_the_probabilities_of_quadrature() {
+    let (mut rows, weights) = (labelled(30), [1.0; 30]);
+    rows[2].iter_mut().for_each(|y| *y = y.exp() - 1.0);
+    let model =
+        LinkModel::new(&start_alone(), &Terms::Varying { degree: 1, penalty: 0.0 }).unwrap();
+    let posterior = model.posterior(&[&rows[2]], &weights).unwrap();
+    let run = sample(&posterior, 10_000);
+
+    let steps = |centre: f64, step: f64| (-12..=12).map(move |k| centre + step * f64::from(k));
+    let (mut by_reference, mut with_term) = ([0.0; 5], 0.0);
+    for (location, log_scale) in
+        steps(0.0, 0.06).flat_map(|a| steps(-0.8, 0.08).map(move |b| (a, b)))
+    {
+        for (reference, mass) in by_reference.iter_mut().enumerate() {
+            let density = |coefficients: Vec<f64>| {
+                let draw =
+                    Draw { terms: (0..coefficients.len()).collect(), coefficients, reference };
+                posterior.log_density(&draw).unwrap().0.exp()
+            };
+            // The term's prior is t with 3 degrees of freedom and scale 0.2, at even odds.
+            let peak = 2.0 / (PI * 3f64.sqrt() * 0.2);
+            let with =
+                steps(0.0, 0.08).map(|b| density(vec![location, log_scale, b]) * peak * 0.08);
+            let with: f64 = with.sum();
+            *mass += with + density(vec![location, log_scale]);
+            with_term += with;
+        }
+    }
+    let total: f64 = by_reference.iter().sum();
+    let (found, exact) = (run.term_probabilities(3)[2], with_term / total);
+    assert!((found - exact).abs() < 0.02, "{found}, not {exact}");
+    for (reference, mass) in by_reference.into_iter().enumerate() {
+        let (found, exact) =
+            (mean(&run, |draw| f64::from(draw.reference == reference)), mass / total);
+        assert!((found - exact).abs() < 0.02, "reference {reference}: {found}, not {exact}");
+    }
 }

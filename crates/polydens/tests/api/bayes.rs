@@ -1,5 +1,6 @@
 //! A Bayesian model is the average of its draws, and its bands say how far they differ.
 
+use std::f64::consts::{E, TAU};
 use std::sync::LazyLock;
 
 use polydens::{BayesOptions, Column, Method, Model, Options, Prior, Query, Table};
@@ -70,6 +71,40 @@ fn an_ordinary_table_converges_and_scores_as_the_default_estimator_does() {
     let (mean, sd) = mean_and_sd(&query.per_draw(median).unwrap());
     let errors = 0.4 / 250f64.sqrt()..1.25 * 0.4 / 25f64.sqrt();
     assert!(mean.abs() < 3.0 * sd && errors.contains(&sd), "{mean} ± {sd}");
+}
+
+#[test]
+fn a_shape_that_changes_with_a_label_is_found() {
+    // One hump in the group `a`, and two in `b`.
+    let table = |rows: usize, seed| {
+        let noise = draw(StandardNormal, rows, seed);
+        let y =
+            (0..rows).map(|row| [0.0, 2.0, 0.0, -2.0][row % 4] + [1.0, 0.4][row % 2] * noise[row]);
+        let groups = Column::labels((0..rows).map(|row| Some(["a", "b"][row % 2])));
+        Table::new([("y", Column::from(y.collect::<Vec<f64>>())), ("group", groups)]).unwrap()
+    };
+    let entropy = 0.5 * (TAU * E).ln() + 0.5 * (2.0 * 0.4f64).ln();
+    let score = polydens::fit(&table(400, 1), &bayes()).unwrap().query().score(&table(4000, 2));
+    assert!(*score.as_ref().unwrap() > -entropy - 0.08, "{score:?} against {}", -entropy);
+}
+
+#[test]
+fn a_binary_response_converges_at_once() {
+    let rows = map(&skewed(400, 1), |name, _, x| if name == "y" { f64::from(x > 1.2) } else { x });
+    let model = polydens::fit(&rows, &bayes()).unwrap();
+    let posterior = model.posterior().unwrap();
+    assert!(posterior.converged && posterior.draws <= 1000, "{}", model.info());
+}
+
+#[test]
+fn only_a_bare_series_refuses_a_gap_in_a_covariate() {
+    let gap_in = |column| {
+        map(&square(3), |name, row, x| if (name, row) == (column, 1) { f64::NAN } else { x })
+    };
+    assert!(SMALL[0].log_pdf(&gap_in("x")).unwrap()[1].is_finite());
+    let refusal = SMALL[1].log_pdf(&gap_in("x")).unwrap_err().to_string();
+    assert!(refusal.starts_with("column \"x\": it has a gap"), "{refusal}");
+    assert!(SMALL[1].log_pdf(&gap_in("y")).is_ok());
 }
 
 #[test]
