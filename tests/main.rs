@@ -4,6 +4,7 @@
 
 mod bands;
 mod file_forms;
+mod finish;
 mod formats;
 mod harness;
 mod kinds;
@@ -13,5 +14,6 @@ mod output_files;
 mod penguins;
 mod polynomial_tables;
 mod refusals;
+mod report;
 mod sketches;
 mod streaming;

@@ -61,6 +61,10 @@ impl Chart {
         Self { is_turned, ..self }
     }
 
+    pub fn is_turned(&self) -> bool {
+        self.is_turned
+    }
+
     pub fn line(&mut self, path: impl IntoIterator<Item = Point>, colour: RGBColor) {
         self.marks.push(Mark::Line { path: path.into_iter().collect(), colour, pixels: 2.0 });
     }

@@ -2,8 +2,10 @@
 
 mod bands;
 mod calibration;
+mod classes;
 mod columns;
 mod contours;
+mod fan;
 mod orders;
 mod overview;
 mod pairs;

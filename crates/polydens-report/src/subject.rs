@@ -16,6 +16,8 @@ const MIXTURE_CELLS: usize = 6 << 20;
 const MOST_MIXTURE_DRAWS: usize = 1 << 18;
 /// A series' plots are exact, and its draws only choose the ranges and the pairs.
 const SERIES_DRAWS: usize = 4096;
+/// The draws that are sorted to find a column's range.
+const RANGED_DRAWS: usize = 1 << 15;
 /// The dots of one section, which set the size of the file.
 const SECTION_DOTS: usize = 6000;
 
@@ -24,6 +26,7 @@ const SECTION_DOTS: usize = 6000;
 pub enum Stream {
     Sample,
     Dither,
+    Dots,
     Ties,
 }
 
@@ -52,6 +55,8 @@ pub struct Data {
     pub sample: Sample,
     pub cloud: Cloud,
     pub is_weighted: bool,
+    /// The rows that may get a dot.
+    dotted: Vec<usize>,
 }
 
 impl<'a> Subject<'a> {
@@ -68,11 +73,12 @@ impl<'a> Subject<'a> {
 
         let axis = |j: usize| {
             let data = rows.as_ref().map_or(&[][..], |rows| &rows.columns[j]);
-            Axis::new(&info.columns[j], &draws.columns[j], data)
+            Axis::new(&info.columns[j], &draws.columns[j][..draws.len().min(RANGED_DRAWS)], data)
         };
         let axes: Vec<Axis> = (0..width).map(axis).collect();
         let data = sample.zip(rows).map(|(sample, rows)| Data {
             sample,
+            dotted: thinned(&rows.weights, seed),
             cloud: Cloud::new(rows, &axes, seed),
             is_weighted: weights.is_some(),
         });
@@ -112,8 +118,8 @@ impl<'a> Subject<'a> {
 
     /// The data's dots in one of a section's `panels`.
     pub fn dots(&self, x: usize, y: usize, panels: usize) -> Vec<Point> {
-        let Some(Data { cloud, .. }) = &self.data else { return Vec::new() };
-        let points = cloud.places[x].iter().copied().zip(cloud.places[y].iter().copied());
+        let Some(Data { cloud, dotted, .. }) = &self.data else { return Vec::new() };
+        let points = dotted.iter().map(|&row| (cloud.places[x][row], cloud.places[y][row]));
         let is_shown = |&(a, b): &Point| self.axes[x].shows(a) && self.axes[y].shows(b);
         points.filter(is_shown).take((SECTION_DOTS / panels).clamp(100, 1000)).collect()
     }
@@ -134,6 +140,14 @@ pub fn rng(seed: u64, stream: Stream, column: usize) -> ChaCha8Rng {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     rng.set_stream(!((stream as u64) << 32 | column as u64));
     rng
+}
+
+/// Rows, each kept with a chance in proportion to its weight. The few heaviest are all kept, so that
+/// one huge weight does not empty the plots.
+fn thinned(weights: &[f64], seed: u64) -> Vec<usize> {
+    let heavy = quantile(&sorted(weights.iter().copied()), 0.99);
+    let mut rng = rng(seed, Stream::Dots, 0);
+    (0..weights.len()).filter(|&row| heavy * rng.random::<f64>() <= weights[row]).collect()
 }
 
 fn typical_value((draws, meaning): (&Vec<f64>, &Meaning)) -> f64 {

@@ -32,7 +32,7 @@ pub fn shortened(text: &str, longest: usize) -> String {
 pub fn number(x: f64, digits: usize) -> String {
     let x: f64 = format!("{x:.*e}", digits.clamp(1, 17) - 1).parse().unwrap_or(x) + 0.0;
     let (plain, scientific) = (x.to_string(), format!("{x:e}"));
-    let is_long = plain.len() > 6 && plain.len() > scientific.len() + 2;
+    let is_long = plain.len() > 7 && plain.len() > scientific.len() + 2;
     if is_long { scientific } else { plain }.replace("inf", "∞").replace('-', "−")
 }
 
@@ -42,9 +42,9 @@ pub fn to_nearest(x: f64, unit: f64) -> String {
     if digits < 0.0 { "0".into() } else { number(x, digits as usize) }
 }
 
-/// `x` with two decimals, or in short if it is huge.
-pub fn decimal(x: f64) -> String {
-    if x.abs() < 1e6 { format!("{x:.2}").replace('-', "−") } else { number(x, 3) }
+/// `x` with so many `decimals`, or in short if it is huge.
+pub fn decimal(x: f64, decimals: usize) -> String {
+    if x.abs() < 1e6 { format!("{x:.decimals$}").replace('-', "−") } else { number(x, 3) }
 }
 
 /// A cell, with a number given to the digit of `unit`.

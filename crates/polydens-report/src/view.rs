@@ -38,6 +38,8 @@ pub struct Block {
     pub figures: Vec<Figure>,
     pub panels: Vec<Panel>,
     pub suspects: Vec<Suspect>,
+    /// What the suspects are ordered by.
+    pub measure: &'static str,
     pub reading: String,
 }
 
@@ -75,11 +77,20 @@ pub struct Bar {
 /// One of the least likely rows.
 pub struct Suspect {
     pub row: String,
-    pub p: String,
+    pub measure: String,
     pub column: String,
     pub value: String,
     pub expected: String,
-    pub rest: String,
+    /// The names and values of its first other cells.
+    pub rest: Vec<(String, String)>,
+    pub has_more: bool,
+}
+
+impl Block {
+    /// Whether there are so few panels that they can be larger, with the reading beside them.
+    pub fn is_sparse(&self) -> bool {
+        (1..=2).contains(&(self.panels.len() + usize::from(!self.figures.is_empty())))
+    }
 }
 
 impl Figure {
@@ -101,6 +112,15 @@ impl Key {
 impl Panel {
     pub fn new(title: impl Into<String>, chart: &Chart) -> Result<Self> {
         Ok(Self { title: title.into(), svg: chart.svg()?, ..Self::default() })
+    }
+
+    /// A chart of what runs `up` against what runs `across`, or of its groups down the side.
+    pub fn against(up: &str, across: &str, chart: &Chart) -> Result<Self> {
+        let panel = match chart.is_turned() {
+            true => Self::new(across, chart)?.footed(up),
+            false => Self::new(format!("↑\u{a0}{up}"), chart)?.footed(across),
+        };
+        Ok(panel)
     }
 
     pub fn noted(self, note: impl Into<String>) -> Self {

@@ -43,10 +43,11 @@ impl Ruler {
         Self { low, high, ticks: numbers(low, high, 1.0) }
     }
 
-    /// A ruler from 0 to 1, with percentages at these `shares`.
-    pub fn shares(shares: &[f64]) -> Self {
-        let tick = |&share: &f64| (share, text::percent(share));
-        Self { low: 0.0, high: 1.0, ticks: shares.iter().map(tick).collect() }
+    /// A ruler of shares from 0 up to `high`.
+    pub fn percentages(high: f64) -> Self {
+        let Self { high, ticks, .. } = Self::numbers(0.0, 100.0 * high);
+        let ticks = ticks.into_iter().map(|(percent, text)| (percent / 100.0, text + "%"));
+        Self { low: 0.0, high: high / 100.0, ticks: ticks.collect() }
     }
 
     /// The same ruler with this share of its length added at each end.
@@ -71,6 +72,11 @@ impl Axis {
             Scale::Linear => numbers(low, high, f64::from(self.meaning == Meaning::Integer)),
         };
         Ruler { low, high, ticks }
+    }
+
+    /// The ruler of a chart with dots, which need room at its ends.
+    pub fn roomy_ruler(&self) -> Ruler {
+        self.ruler().padded(if self.has_slots() { 0.0 } else { 0.02 })
     }
 
     fn slot_tick(&self, slot: usize) -> (f64, String) {
@@ -120,15 +126,17 @@ fn times(low: f64, high: f64, meaning: &Meaning) -> Ticks {
     let (start, end) = (low * unit, high * unit);
     let iso = |seconds: f64| Meaning::DateTime.show(seconds).to_string();
     let even = |gap: f64| {
-        let shown = if gap >= DAY {
-            0..10
-        } else if gap >= 60.0 {
-            11..16
-        } else {
-            11..19
+        let tick = |seconds: f64| {
+            let shown = match gap {
+                DAY.. => 0..10,
+                _ if seconds % DAY == 0.0 && *meaning != Meaning::Time => 5..10,
+                60.0.. => 11..16,
+                _ => 11..19,
+            };
+            (seconds / unit, iso(seconds)[shown].to_owned())
         };
-        let ticks = ((start / gap).ceil() as i64..=(end / gap).floor() as i64).map(|k| k as f64);
-        ticks.map(|k| (k * gap / unit, iso(k * gap)[shown.clone()].to_owned())).collect()
+        let multiples = (start / gap).ceil() as i64..=(end / gap).floor() as i64;
+        multiples.map(|k| tick(k as f64 * gap)).collect()
     };
     let gaps = SECONDS.into_iter().chain(DAYS.map(|days| days * DAY));
     let gaps = gaps.filter(|&gap| gap >= unit && end - start < MOST * gap);

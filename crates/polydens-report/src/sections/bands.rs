@@ -2,7 +2,7 @@
 
 use polydens::Result;
 
-use super::relation::{Curves, draw_fan, sweep};
+use super::fan::{Curves, draw_fan, sweep};
 use crate::axis::Ruler;
 use crate::chart::Chart;
 use crate::subject::Subject;
@@ -64,9 +64,7 @@ fn median(subject: &Subject<'_>, x: usize, y: usize) -> Result<Panel> {
         subject.model.query().per_draw(|draw| Ok(draw.quantiles(&table, &[0.5])?.concat()))?;
     let mut chart = Chart::new(across.ruler(), up.ruler()).turned(across.has_slots());
     draw_fan(&mut chart, across, &limits(&places, &draws, |_, median| up.place(median)));
-    let (median, covariate) = (format!("median {}", subject.name(y)), subject.name(x));
-    let (side, foot) = if across.has_slots() { (covariate, median) } else { (median, covariate) };
-    Ok(Panel::new(side, &chart)?.footed(foot))
+    Panel::against(&format!("median {}", subject.name(y)), &subject.name(x), &chart)
 }
 
 /// At each of the `places`, the [`LIMITS`] of the draws' answers, as `plot` places them.

@@ -13,14 +13,16 @@ use crate::text::{counted, percent};
 use crate::view::{Block, Key, Panel};
 
 const BINS: usize = 10;
-const MOST_COLUMNS: usize = 12;
+const MOST_COLUMNS: usize = 8;
 /// Each label costs a query, so a joint model's columns with more than this are passed over.
 const MOST_LABELS: usize = 8;
 const MOST_RESPONSE_LABELS: usize = 100;
-/// The rows of all panels together, if each has to be integrated.
-const INTEGRATED_ROWS: usize = 3000;
-const MOST_ROWS: usize = 5000;
+/// The rows of all panels together. A joint mixture integrates for each, in milliseconds.
+const INTEGRATED_ROWS: usize = 1600;
+const CLOSED_FORM_ROWS: usize = 8000;
 const LEAST_ROWS: usize = 20;
+/// On a grid of more values than this, the probability of one is not worth a second query.
+const COARSE_GRID: usize = 10_000;
 
 pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Option<Block>> {
     let most_labels = if subject.response.is_some() { MOST_RESPONSE_LABELS } else { MOST_LABELS };
@@ -39,7 +41,8 @@ pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Option<Block>
     }
     let count = all.len().min(MOST_COLUMNS);
     let columns: Vec<usize> = (0..count).map(|k| all[k * all.len() / count]).collect();
-    let most_rows = if subject.response.is_some() { MOST_ROWS } else { INTEGRATED_ROWS / count };
+    let is_integrated = subject.response.is_none() && subject.model.mixture().is_some();
+    let most_rows = if is_integrated { INTEGRATED_ROWS } else { CLOSED_FORM_ROWS } / count;
     let panels = super::panels(&columns, |column| {
         let rows = scores.rows.take(seen(column).take(most_rows));
         panel(subject, column, &ranks(subject, column, &rows)?, &rows.weights)
@@ -64,7 +67,7 @@ fn panel(subject: &Subject<'_>, column: usize, ranks: &[f64], weights: &[f64]) -
     let chance = 1.96 * (level * (1.0 - level) / effective_size(weights)).sqrt();
     let (_, most) = extent(heights.iter().map(|height| 1.05 * height).chain([2.0 * level]));
 
-    let mut chart = Chart::new(Ruler::numbers(0.0, 1.0), Ruler::numbers(0.0, most));
+    let mut chart = Chart::new(Ruler::numbers(0.0, 1.0), Ruler::percentages(most));
     chart.histogram(&edges, &heights);
     chart.band(&[0.0, 1.0], &[level - chance; 2], &[level + chance; 2]);
     chart.thin_line([(0.0, level), (1.0, level)], MODEL);
@@ -74,7 +77,7 @@ fn panel(subject: &Subject<'_>, column: usize, ranks: &[f64], weights: &[f64]) -
     };
     let held = percent(share(ranks, weights, |rank| inside.contains(&rank)));
     let note = format!("90% {kind} hold {held} of {}", counted(ranks.len(), "row"));
-    Ok(Panel::new(subject.name(column), &chart)?.noted(note))
+    Ok(Panel::new(subject.name(column), &chart)?.noted(note).footed("conditional CDF"))
 }
 
 /// Each row's conditional CDF, which is uniform if the model is right. A value that has a
@@ -103,13 +106,15 @@ fn number_spans(
     rows: &Rows,
 ) -> Result<Vec<(f64, f64)>> {
     let (model, info) = (subject.model, &subject.info.columns[column]);
-    let cdf = query.cdf(&rows.table(model)?)?;
-    let values = &rows.columns[column];
-    let is_cell = |x: &f64| info.step.is_some() || info.heaps.contains(x);
-    let pdf = if values.iter().any(is_cell) { query.pdf(&rows.table(model)?)? } else { Vec::new() };
-    let own =
-        |row: usize| if is_cell(&values[row]) { pdf[row] * info.step.unwrap_or(1.0) } else { 0.0 };
-    Ok(cdf.into_iter().enumerate().map(|(row, cdf)| (cdf - own(row), cdf)).collect())
+    let mut spans: Vec<_> = query.cdf(&rows.table(model)?)?.into_iter().map(|p| (p, p)).collect();
+    let has_cells = info.step.is_some() && subject.axes[column].cells() <= COARSE_GRID;
+    let tied =
+        (0..rows.len()).filter(|&k| has_cells || info.heaps.contains(&rows.columns[column][k]));
+    let densities = query.pdf(&rows.take(tied.clone()).table(model)?)?;
+    for (row, density) in tied.zip(densities) {
+        spans[row].0 -= density * info.step.unwrap_or(1.0);
+    }
+    Ok(spans)
 }
 
 /// The probability of the labels that are likelier than each row's, without and with its own.

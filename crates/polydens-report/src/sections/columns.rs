@@ -1,6 +1,6 @@
 //! Each column's density over its histogram.
 
-use polydens::Result;
+use polydens::{Meaning, Result};
 
 use crate::axis::{Ruler, Scale};
 use crate::chart::{Chart, MODEL, curve};
@@ -21,9 +21,12 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
     if subject.is_bare() {
         return Ok(Vec::new());
     }
-    let columns: Vec<usize> = (0..subject.axes.len()).collect();
+    let has_bars =
+        |column: usize| subject.axes[column].has_slots() || !subject.varying().any(|j| j == column);
+    let mut columns: Vec<usize> = (0..subject.axes.len()).collect();
+    columns.sort_by_key(|&column| has_bars(column));
     let panels = super::panels(&columns, |column| {
-        let panel = if subject.axes[column].has_slots() || !subject.varying().any(|j| j == column) {
+        let panel = if has_bars(column) {
             Panel { title: subject.name(column), bars: bars(subject, column), ..Panel::default() }
         } else {
             Panel::new(subject.name(column), &density(subject, column)?)?
@@ -145,9 +148,13 @@ fn note(subject: &Subject<'_>, column: usize) -> String {
     let (draws, data) = (&subject.draws.rows, subject.data.as_ref().map(|data| &data.cloud.rows));
     let of =
         |rows: &Rows, test: &dyn Fn(f64) -> bool| share(&rows.columns[column], &rows.weights, test);
-    let mut parts = vec![match info.meaning.labels() {
-        Some(labels) => text::counted(labels.len(), "label"),
-        None => info.kind.to_owned(),
+    let mut parts = vec![match &info.meaning {
+        Meaning::Labels(labels) => text::counted(labels.len(), "label"),
+        Meaning::Time => "time of day".into(),
+        Meaning::DateTime | Meaning::Instant => {
+            format!("from {}", axis.write(axis.value(axis.low)))
+        }
+        _ => info.kind.to_owned(),
     }];
     parts.extend((axis.scale == Scale::Log).then(|| "log scale".into()));
     for &heap in info.heaps.iter().take(MOST_HEAPS) {

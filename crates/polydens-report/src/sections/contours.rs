@@ -29,7 +29,7 @@ pub fn panel(subject: &Subject<'_>, x: usize, y: usize, panels: usize) -> Result
         (masses.clone(), (0..BLURS).fold(masses, blur))
     };
 
-    let mut chart = Chart::new(across.ruler(), up.ruler());
+    let mut chart = Chart::new(across.roomy_ruler(), up.roomy_ruler());
     let place = |(i, j): Point| {
         let (i, j) = (i / SIDE as f64, j / SIDE as f64);
         (across.low + i * (across.high - across.low), up.low + j * (up.high - up.low))
@@ -46,7 +46,7 @@ pub fn panel(subject: &Subject<'_>, x: usize, y: usize, panels: usize) -> Result
         rings.into_iter().for_each(|ring| chart.thin_line(ring, MODEL));
     }
     chart.dots(subject.dots(x, y, panels));
-    Ok(Panel::new(subject.name(y), &chart)?.footed(subject.name(x)))
+    Panel::against(&subject.name(y), &subject.name(x), &chart)
 }
 
 /// The share of the draws in each cell, row after row.

@@ -77,7 +77,7 @@ fn about_data(subject: &Subject<'_>) -> String {
         text += &format!(" The plots use a random {}.", counted(sample.records.len(), "row"));
     }
     if *is_weighted {
-        text += " Bars and figures are weighted; dots are not.";
+        text += " Rows count by their weights, and lighter ones are less likely to get a dot.";
     }
     text
 }

@@ -2,7 +2,7 @@
 
 use polydens::Result;
 
-use super::{contours, relation};
+use super::{contours, fan, relation};
 use crate::subject::Subject;
 use crate::summaries::{bin, quantile, sorted};
 use crate::text::count;
@@ -16,8 +16,12 @@ const MOST_OF_ONE: usize = 4;
 /// Dependence is ranked on a square of this many bins a side, from this many draws.
 const BINS: usize = 8;
 const RANKED_DRAWS: usize = 8192;
+/// Below this mutual information, a pair is shown only if there is room for all.
+const FAINT: f64 = 0.01;
 
 type Pair = (usize, usize);
+/// A pair, after its mutual information.
+type Ranked = (f64, Pair);
 
 pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
     if subject.response.is_some() {
@@ -25,18 +29,18 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
     }
     let has_slots = |column: usize| subject.axes[column].has_slots();
     let (mut numbers, mut grouped) = (Vec::new(), Vec::new());
-    for (a, b) in by_dependence(subject) {
+    for (strength, (a, b)) in by_dependence(subject) {
         match (has_slots(a), has_slots(b)) {
-            (false, false) => numbers.push((a, b)),
-            (false, true) => grouped.push((b, a)),
-            _ => grouped.push((a, b)),
+            (false, false) => numbers.push((strength, (a, b))),
+            (false, true) => grouped.push((strength, (b, a))),
+            _ => grouped.push((strength, (a, b))),
         }
     }
     let blocks = [numbers_block(subject, &numbers)?, grouped_block(subject, &grouped)?];
     Ok(blocks.into_iter().filter(|block| !block.panels.is_empty()).collect())
 }
 
-fn numbers_block(subject: &Subject<'_>, all: &[Pair]) -> Result<Block> {
+fn numbers_block(subject: &Subject<'_>, all: &[Ranked]) -> Result<Block> {
     let pairs = chosen(all, MOST_CONTOURS);
     let panels = super::panels(&pairs, |(x, y)| contours::panel(subject, x, y, pairs.len()))?;
     let mut keys = vec![
@@ -55,18 +59,17 @@ fn numbers_block(subject: &Subject<'_>, all: &[Pair]) -> Result<Block> {
     Ok(Block { keys, panels, reading, ..Block::default() })
 }
 
-fn grouped_block(subject: &Subject<'_>, all: &[Pair]) -> Result<Block> {
+fn grouped_block(subject: &Subject<'_>, all: &[Ranked]) -> Result<Block> {
     let pairs = chosen(all, MOST_GROUPED);
     let panels = super::panels(&pairs, |(x, y)| relation::panel(subject, x, y, pairs.len()))?;
-    let reading = "The model within each group, as the spread of a number or the shares of labels.";
-    let reading = reading.to_owned() + &selection(pairs.len(), all.len());
-    Ok(Block {
-        heading: "By group",
-        keys: relation::fan_keys(subject),
-        panels,
-        reading,
-        ..Block::default()
-    })
+    let mut reading = String::from(
+        "Within each group, boxes show the spread of a number, and lines the shares of labels.",
+    );
+    if subject.data.is_some() {
+        reading += " Dots should fill the boxes, and sit at the ends of the lines.";
+    }
+    reading += &selection(pairs.len(), all.len());
+    Ok(Block { heading: "By group", keys: fan::keys(subject), panels, reading, ..Block::default() })
 }
 
 fn selection(shown: usize, all: usize) -> String {
@@ -75,16 +78,18 @@ fn selection(shown: usize, all: usize) -> String {
     }
     let all = count(all as u64);
     format!(
-        " These are the {shown} most dependent of {all} pairs, with no column in more than {MOST_OF_ONE}."
+        " This is a choice of {shown} from {all} pairs: the most dependent, with no column in more \
+         than {MOST_OF_ONE}."
     )
 }
 
-fn chosen(ranked: &[Pair], most: usize) -> Vec<Pair> {
+fn chosen(ranked: &[Ranked], most: usize) -> Vec<Pair> {
     let mut pairs: Vec<Pair> = Vec::new();
-    for &(a, b) in ranked {
+    for &(strength, (a, b)) in ranked {
         let uses =
             |column| pairs.iter().filter(|pair| pair.0 == column || pair.1 == column).count();
-        if ranked.len() <= most || pairs.len() < most && uses(a).max(uses(b)) < MOST_OF_ONE {
+        let has_room = pairs.len() < most && uses(a).max(uses(b)) < MOST_OF_ONE;
+        if ranked.len() <= most || pairs.is_empty() || has_room && strength > FAINT {
             pairs.push((a, b));
         }
     }
@@ -92,7 +97,7 @@ fn chosen(ranked: &[Pair], most: usize) -> Vec<Pair> {
 }
 
 /// Every pair, from the greatest mutual information of the draws' bins down.
-fn by_dependence(subject: &Subject<'_>) -> Vec<Pair> {
+fn by_dependence(subject: &Subject<'_>) -> Vec<Ranked> {
     let columns: Vec<_> = subject.varying().map(|column| (column, bins(subject, column))).collect();
     let mut pairs = Vec::new();
     for (k, (a, first)) in columns.iter().enumerate() {
@@ -103,7 +108,7 @@ fn by_dependence(subject: &Subject<'_>) -> Vec<Pair> {
         }
     }
     pairs.sort_by(|a, b| b.0.total_cmp(&a.0));
-    pairs.into_iter().map(|(_, pair)| pair).collect()
+    pairs
 }
 
 fn bins(subject: &Subject<'_>, column: usize) -> Vec<usize> {

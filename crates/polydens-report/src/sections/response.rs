@@ -2,7 +2,7 @@
 
 use polydens::Result;
 
-use super::relation;
+use super::{fan, relation};
 use crate::subject::Subject;
 use crate::view::{Block, Key};
 
@@ -20,7 +20,7 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
         keys.extend(has_data.then(|| Key::new("dot", "share of the rows nearby")));
         (keys, format!("The probability of each {name}, as one covariate moves."))
     } else {
-        (relation::fan_keys(subject), format!("The quantiles of {name}, as one covariate moves."))
+        (fan::keys(subject), format!("The quantiles of {name}, as one covariate moves."))
     };
     let is_held = subject.is_bare() && covariates.len() > 1;
     if is_held {

@@ -7,7 +7,7 @@ use crate::chart::{Chart, MODEL, curve};
 use crate::rows::Rows;
 use crate::subject::{Data, Subject};
 use crate::summaries::{
-    bin, blurred, even_edges, extent, mean_and_error, middles, quantile, shares, sorted,
+    bin, even_edges, extent, mean_and_error, middles, quantile, shares, sorted,
 };
 use crate::text::{counted, decimal};
 use crate::view::{Block, Figure, Key, Panel};
@@ -16,7 +16,7 @@ use crate::view::{Block, Figure, Key, Panel};
 const BUDGET: (usize, usize) = (20_000, 500);
 /// A posterior answers for each of its draws.
 const POSTERIOR_BUDGET: (usize, usize) = (2000, 100);
-const BINS: usize = 36;
+const BINS: usize = 30;
 
 /// The log densities of as many of the data's rows as can be afforded.
 pub struct Scores<'a> {
@@ -76,10 +76,7 @@ pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Block> {
     if complete.len() < scores.rows.len() {
         block.figures.push(Figure::new(mean(&logs, &complete.weights), "of the rows without gaps"));
     }
-    block.figures.push(Figure::new(
-        decimal(mean_and_error(&own, &draws.weights).0),
-        "of the model's own draws",
-    ));
+    block.figures.push(Figure::new(mean(&own, &draws.weights), "of the model's own draws"));
     let chart = histograms((&logs, &complete.weights), (&own, &draws.weights));
     block.panels.push(Panel::new("Share of the rows", &chart)?.footed("log density"));
     block.keys =
@@ -96,7 +93,10 @@ fn budget(subject: &Subject<'_>) -> (usize, usize) {
 fn mean(logs: &[f64], weights: &[f64]) -> String {
     match mean_and_error(logs, weights) {
         (mean, _) if mean.is_nan() => "none".into(),
-        (mean, error) => format!("{} ± {}", decimal(mean), decimal(error)),
+        (mean, error) => {
+            let decimals = if error < 0.02 { 3 } else { 2 };
+            format!("{} ± {}", decimal(mean, decimals), decimal(error, decimals))
+        }
     }
 }
 
@@ -110,9 +110,9 @@ fn histograms(data: (&[f64], &[f64]), model: (&[f64], &[f64])) -> Chart {
     let across = Ruler::numbers(low, high).padded(0.04);
     let edges = even_edges(across.low, across.high, BINS);
     let count = |(logs, weights)| shares(logs, weights, BINS, |log| bin(&edges, log.max(edges[0])));
-    let (data, model) = (count(data), blurred(&count(model), 1, BINS));
+    let (data, model) = (count(data), count(model));
     let (_, most) = extent(data.iter().chain(&model).copied());
-    let mut chart = Chart::new(across, Ruler::numbers(0.0, 1.05 * most));
+    let mut chart = Chart::new(across, Ruler::percentages(1.05 * most));
     chart.histogram(&edges, &data);
     chart.line(curve(&middles(&edges), &model), MODEL);
     chart

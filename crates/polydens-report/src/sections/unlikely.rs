@@ -1,6 +1,6 @@
 //! The rows that the model finds least likely, and the cell to blame in each.
 
-use polydens::{Result, Unusual};
+use polydens::Result;
 
 use super::score::Scores;
 use crate::sample::{Record, rows_of};
@@ -9,38 +9,32 @@ use crate::text;
 use crate::view::{Block, Suspect};
 
 const SHOWN: usize = 8;
-/// Log densities with gaps cannot be compared, and each pattern of gaps is slow to rank.
+/// Joint log densities with gaps cannot be compared, and each pattern of gaps is slow to rank.
 const TRIED_WITH_GAPS: usize = 2;
 const SHOWN_CELLS: usize = 8;
 
-pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Option<Block>> {
-    let (model, records) = (subject.model, candidates(subject, scores)?);
-    let rows = rows_of(&records, subject.axes.len());
-    let mut judged: Vec<_> =
-        records.iter().zip(model.unusual(&rows.table(model)?, subject.seed)?).collect();
-    judged.sort_by(|a, b| a.1.p.total_cmp(&b.1.p));
-    let suspects =
-        judged.into_iter().filter_map(|(record, verdict)| suspect(subject, record, verdict));
-    let suspects: Vec<Suspect> = suspects.take(SHOWN).collect();
+/// A row and its log density.
+type Scored = (Record, f64);
 
-    let (scored, total) = (scores.rows.len(), scores.data.sample.total);
-    let mut reading = format!(
-        "p is the share of the model's own rows that are no likelier. Among {} the least is about \
-         {} by chance alone; one far below that may be a slip, or something that the model has \
-         missed. Expected is the cell's median or likeliest label, given the rest of its row.",
-        text::counted(scored, "row"),
-        text::number(1.0 / (scored as f64 + 1.0), 1),
-    );
-    if (scored as u64) < total {
-        reading += " Only that many random rows were searched, and those with each column's least \
-            and greatest value. The command polydens unusual judges every row.";
+pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Option<Block>> {
+    let (ascending, scored) = (ascending(subject, scores)?, scores.rows.len());
+    let mut block = match subject.response {
+        Some(response) => of_response(subject, response, ascending)?,
+        None => of_whole_rows(subject, ascending, scored)?,
+    };
+    if (scored as u64) < scores.data.sample.total {
+        block.reading += &format!(
+            " The search covers {} at random, and those with each column's least and greatest \
+             value; “polydens unusual” judges every row.",
+            text::counted(scored, "row")
+        );
     }
-    let block = Block { heading: "The least likely rows", suspects, reading, ..Block::default() };
+    let block = Block { heading: "The least likely rows", ..block };
     Ok(Some(block).filter(|block| !block.suspects.is_empty()))
 }
 
-/// The rows of the lowest log density, from the lowest on.
-fn candidates(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Vec<Record>> {
+/// The scored rows and the extreme ones, from the lowest log density on.
+fn ascending(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Vec<Scored>> {
     let (model, sample) = (subject.model, &scores.data.sample);
     let extremes = model.log_pdf(&rows_of(&sample.extremes, subject.axes.len()).table(model)?)?;
     let scored = sample.records.iter().zip(&scores.logs);
@@ -48,31 +42,83 @@ fn candidates(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Vec<Record>>
     all.sort_by_key(|(record, _)| record.number);
     all.dedup_by_key(|(record, _)| record.number);
     all.sort_by(|a, b| a.1.total_cmp(b.1));
-
-    let records = all.into_iter().map(|(record, _)| record.clone());
-    let (mut with_gaps, mut complete): (Vec<_>, Vec<_>) =
-        records.partition(|record| record.cells.iter().any(|cell| cell.is_nan()));
-    complete.truncate(SHOWN);
-    with_gaps.truncate(SHOWN + TRIED_WITH_GAPS - complete.len());
-    Ok([complete, with_gaps].concat())
+    Ok(all.into_iter().map(|(record, &log)| (record.clone(), log)).collect())
 }
 
-fn suspect(subject: &Subject<'_>, record: &Record, verdict: Unusual) -> Option<Suspect> {
-    let blamed = verdict.cell?;
+fn of_whole_rows(subject: &Subject<'_>, ascending: Vec<Scored>, scored: usize) -> Result<Block> {
+    let records = ascending.into_iter().map(|(record, _)| record);
+    let (mut with_gaps, mut records): (Vec<_>, Vec<_>) =
+        records.partition(|record| record.cells.iter().any(|cell| cell.is_nan()));
+    records.truncate(SHOWN);
+    with_gaps.truncate(SHOWN + TRIED_WITH_GAPS - records.len());
+    records.extend(with_gaps);
+
+    let (model, rows) = (subject.model, rows_of(&records, subject.axes.len()));
+    let mut judged: Vec<_> =
+        records.iter().zip(model.unusual(&rows.table(model)?, subject.seed)?).collect();
+    judged.sort_by(|a, b| a.1.p.total_cmp(&b.1.p));
+    let suspects = judged.into_iter().filter_map(|(record, verdict)| {
+        let decimals = (1.0 - verdict.p.log10().floor()).clamp(2.0, 5.0) as usize;
+        let (p, cell) = (format!("{:.decimals$}", verdict.p), verdict.cell?);
+        Some(suspect(subject, record, p, cell.column, cell.expected))
+    });
+    let reading = format!(
+        "p is the share of the model's own rows that are no likelier, and is never below 0.00003. \
+         Chance alone gives one of {} a p of about {}; a row far below that may be a slip, or \
+         something that the model has missed. Expected is the oddest cell's median or likeliest \
+         label given the rest of its row, and is rough where p is 0.02 or more.",
+        text::counted(scored, "row"),
+        text::number(1.0 / (scored as f64 + 1.0), 1),
+    );
+    Ok(Block {
+        suspects: suspects.take(SHOWN).collect(),
+        measure: "p",
+        reading,
+        ..Block::default()
+    })
+}
+
+fn of_response(subject: &Subject<'_>, y: usize, ascending: Vec<Scored>) -> Result<Block> {
+    let answered = ascending.into_iter().filter(|(record, _)| !record.cells[y].is_nan());
+    let (records, logs): (Vec<_>, Vec<_>) = answered.take(SHOWN).unzip();
+    let rows = rows_of(&records, subject.axes.len()).with(y, vec![f64::NAN; records.len()]);
+    let (model, table) = (subject.model, rows.table(subject.model)?);
+    let expected = match model.meanings()[y].labels() {
+        Some(_) => {
+            let (filled, name) = (model.impute(&table)?, &model.columns()[y]);
+            let codes = filled.get(name).map(|labels| labels.values_as(name, &model.meanings()[y]));
+            codes.transpose()?.unwrap_or_default().into_owned()
+        }
+        None => model.query().quantiles(&table, &[0.5])?.concat(),
+    };
+    let suspects = records.iter().zip(logs).zip(expected).map(|((record, log), expected)| {
+        suspect(subject, record, text::decimal(log, 2), y, expected)
+    });
+    let reading = "The responses that surprise the model most. A log density far below the next \
+        may be a slip. Expected is the median or the likeliest label, given the rest of the row.";
+    let (suspects, reading) = (suspects.collect(), reading.into());
+    Ok(Block { suspects, measure: "Log density", reading, ..Block::default() })
+}
+
+fn suspect(
+    subject: &Subject<'_>,
+    record: &Record,
+    measure: String,
+    blamed: usize,
+    expected: f64,
+) -> Suspect {
     let cell = |j: usize| match record.unseen.iter().find(|unseen| unseen.0 == j) {
         Some((_, label)) => text::name(label),
         None => subject.axes[j].write(record.cells[j]),
     };
-    let others = (0..record.cells.len()).filter(|&j| j != blamed.column);
-    let mut rest: Vec<String> =
-        others.take(SHOWN_CELLS).map(|j| format!("{}\u{a0}{}", subject.name(j), cell(j))).collect();
-    rest.extend((record.cells.len() > SHOWN_CELLS + 1).then(|| "…".into()));
-    Some(Suspect {
+    let others = (0..record.cells.len()).filter(|&j| j != blamed);
+    Suspect {
         row: text::count(record.number),
-        p: format!("{:.*}", (1.0 - verdict.p.log10().floor()).clamp(2.0, 5.0) as usize, verdict.p),
-        column: subject.name(blamed.column),
-        value: cell(blamed.column),
-        expected: subject.axes[blamed.column].write(blamed.expected),
-        rest: rest.join(" · "),
-    })
+        measure,
+        column: subject.name(blamed),
+        value: cell(blamed),
+        expected: subject.axes[blamed].write(expected),
+        rest: others.take(SHOWN_CELLS).map(|j| (subject.name(j), cell(j))).collect(),
+        has_more: record.cells.len() > SHOWN_CELLS + 1,
+    }
 }
