@@ -10,6 +10,7 @@ mod orders;
 mod overview;
 mod pairs;
 mod posterior;
+mod ranks;
 mod relation;
 mod response;
 mod score;

@@ -188,7 +188,7 @@ impl Layout {
             (Some(_), Some(_)) => Err(TableError::RepeatedName(name.into())),
             (None, _) => Err(TableError::NoSuchColumn {
                 name: name.into(),
-                present: self.names().map(|present| format!("{present:?}")).collect(),
+                present: self.names().map(String::from).collect(),
             }),
         }
     }

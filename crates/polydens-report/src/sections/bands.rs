@@ -12,7 +12,7 @@ use crate::view::{Block, Key, Panel};
 /// The edges of the 90% and 50% bands, around the middle draw.
 const LIMITS: [f64; 5] = [0.05, 0.25, 0.5, 0.75, 0.95];
 const DENSITY_POINTS: usize = 100;
-const MEDIAN_POINTS: usize = 24;
+const MEDIAN_POINTS: usize = 36;
 const MOST_COVARIATES: usize = 11;
 
 pub fn block(subject: &Subject<'_>, y: usize) -> Result<Block> {

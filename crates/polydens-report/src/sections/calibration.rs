@@ -1,64 +1,91 @@
-//! Where each row falls in the model's distribution of a column, given the row's other cells.
+//! Whether the model's conditional distributions are as wide as they should be.
 
-use polydens::{Query, Result};
-use rand::RngExt;
+use polydens::Result;
 
+use super::ranks::ranks;
 use super::score::Scores;
 use crate::axis::Ruler;
 use crate::chart::{Chart, MODEL};
 use crate::rows::Rows;
-use crate::subject::{Stream, Subject, rng};
+use crate::subject::Subject;
 use crate::summaries::{bin, effective_size, even_edges, extent, share, shares};
 use crate::text::{counted, percent};
 use crate::view::{Block, Key, Panel};
 
 const BINS: usize = 10;
-const MOST_COLUMNS: usize = 8;
-/// Each label costs a query, so a joint model's columns with more than this are passed over.
-const MOST_LABELS: usize = 8;
-const MOST_RESPONSE_LABELS: usize = 100;
-/// The rows of all panels together. A joint mixture integrates for each, in milliseconds.
-const INTEGRATED_ROWS: usize = 1600;
-const CLOSED_FORM_ROWS: usize = 8000;
 const LEAST_ROWS: usize = 20;
-/// On a grid of more values than this, the probability of one is not worth a second query.
-const COARSE_GRID: usize = 10_000;
+/// Each label costs a query, so a column with more than this is passed over.
+const MOST_LABELS: usize = 20;
+const MOST_RESPONSE_LABELS: usize = 100;
+/// The most panels, and the rows of all of them together. An integral takes milliseconds.
+const CLOSED_FORM_BUDGET: (usize, usize) = (32, 16_000);
+const INTEGRATED_BUDGET: (usize, usize) = (8, 1200);
+/// Each gap in a condition takes an integral too. This is for all panels, with a floor for each.
+const ROWS_WITH_GAPS: usize = 500;
+const LEAST_ROWS_WITH_GAPS: usize = 40;
 
 pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Option<Block>> {
-    let most_labels = if subject.response.is_some() { MOST_RESPONSE_LABELS } else { MOST_LABELS };
-    let seen =
-        |j: usize| (0..scores.rows.len()).filter(move |&row| !scores.rows.columns[j][row].is_nan());
-    let columns =
-        subject.varying().filter(|&j| subject.response.is_none_or(|response| response == j));
-    let all: Vec<usize> = columns
-        .filter(|&j| {
-            subject.model.meanings()[j].labels().is_none_or(|all| all.len() <= most_labels)
-        })
-        .filter(|&j| seen(j).count() >= LEAST_ROWS)
-        .collect();
-    if all.is_empty() {
+    let (rows, order) = (&scores.rows, chain_order(subject));
+    let all = order.clone().unwrap_or_else(|| subject.varying().collect());
+    let checkable: Vec<usize> =
+        all.iter().copied().filter(|&j| can_check(subject, rows, j)).collect();
+    if checkable.is_empty() {
         return Ok(None);
     }
-    let count = all.len().min(MOST_COLUMNS);
-    let columns: Vec<usize> = (0..count).map(|k| all[k * all.len() / count]).collect();
-    let is_integrated = subject.response.is_none() && subject.model.mixture().is_some();
-    let most_rows = if is_integrated { INTEGRATED_ROWS } else { CLOSED_FORM_ROWS } / count;
+    let is_closed =
+        order.is_some() || subject.response.is_some() || subject.model.mixture().is_none();
+    let (most_panels, most_rows) = if is_closed { CLOSED_FORM_BUDGET } else { INTEGRATED_BUDGET };
+    let count = checkable.len().min(most_panels);
+    let columns: Vec<usize> = (0..count).map(|k| checkable[k * checkable.len() / count]).collect();
+
     let panels = super::panels(&columns, |column| {
-        let rows = scores.rows.take(seen(column).take(most_rows));
-        panel(subject, column, &ranks(subject, column, &rows)?, &rows.weights)
+        let earlier = all.iter().copied().take_while(|&j| order.is_none() || j != column);
+        let given: Vec<usize> = earlier.filter(|&j| j != column).collect();
+        let rows = affordable(rows, column, &given, most_rows / count, ROWS_WITH_GAPS / count);
+        panel(subject, column, &ranks(subject, column, &given, &rows)?, &rows.weights)
     })?;
 
-    let mut reading = String::from(
-        "Each row's place in the model's distribution of one column, given the row's other cells. \
-         Level bars are right, and one in twenty leaves the band by chance. A U means that the \
-         model's intervals are too narrow, a hump that they are too wide, and a slope that it is \
-         biased. Ties are broken at random, and labels count from the likeliest.",
+    let given = match order {
+        _ if all.len() == 1 => "",
+        Some(_) => ", given those before it in the model's own order, which the panels follow",
+        None => ", given the row's other cells",
+    };
+    let mut reading = format!(
+        "Each row's place in the model's distribution of one column{given}. Level bars are right, \
+         and one in twenty leaves the band by chance. A U means that the model's intervals are too \
+         narrow, a hump that they are too wide, and a slope that it is biased. Ties are broken at \
+         random, and labels count from the likeliest."
     );
-    if count < all.len() {
-        reading += &format!(" These are {count} of {} columns, evenly spaced.", all.len());
+    if count < all.len() && subject.response.is_none() {
+        reading += &format!(" This checks {count} of {} columns.", all.len());
     }
     let keys = vec![Key::new("data", "rows"), Key::new("pale", "the range of chance")];
     Ok(Some(Block { heading: "Calibration", keys, panels, reading, ..Block::default() }))
+}
+
+/// The order of the columns in a joint mixture whose chains all have the same. Along it, each
+/// column given the earlier ones has a closed form, and together those make the whole model.
+fn chain_order(subject: &Subject<'_>) -> Option<Vec<usize>> {
+    let mixture = subject.model.mixture().filter(|_| subject.response.is_none())?;
+    let chains = mixture.members().iter().flat_map(|member| &member.chains);
+    let mut orders = chains.map(|chain| chain.steps().iter().map(|step| step.column()).collect());
+    let first: Vec<usize> = orders.next()?;
+    orders.all(|order| order == first).then_some(first)
+}
+
+fn can_check(subject: &Subject<'_>, rows: &Rows, column: usize) -> bool {
+    let most_labels = if subject.response.is_some() { MOST_RESPONSE_LABELS } else { MOST_LABELS };
+    subject.response.is_none_or(|response| response == column)
+        && subject.model.meanings()[column].labels().is_none_or(|all| all.len() <= most_labels)
+        && rows.columns[column].iter().filter(|x| !x.is_nan()).count() >= LEAST_ROWS
+}
+
+/// The first rows that have `column`. Skipping those with gaps, and not stopping, would bias them.
+fn affordable(rows: &Rows, column: usize, given: &[usize], most: usize, with_gaps: usize) -> Rows {
+    let seen = (0..rows.len()).filter(|&row| !rows.columns[column][row].is_nan()).take(most);
+    let has_gap = |&row: &usize| given.iter().any(|&j| rows.columns[j][row].is_nan());
+    let end = seen.clone().filter(has_gap).nth(with_gaps.max(LEAST_ROWS_WITH_GAPS));
+    rows.take(seen.take_while(move |&row| Some(row) != end))
 }
 
 fn panel(subject: &Subject<'_>, column: usize, ranks: &[f64], weights: &[f64]) -> Result<Panel> {
@@ -78,62 +105,4 @@ fn panel(subject: &Subject<'_>, column: usize, ranks: &[f64], weights: &[f64]) -
     let held = percent(share(ranks, weights, |rank| inside.contains(&rank)));
     let note = format!("90% {kind} hold {held} of {}", counted(ranks.len(), "row"));
     Ok(Panel::new(subject.name(column), &chart)?.noted(note).footed("conditional CDF"))
-}
-
-/// Each row's conditional CDF, which is uniform if the model is right. A value that has a
-/// probability of its own gets a random place within it.
-fn ranks(subject: &Subject<'_>, column: usize, rows: &Rows) -> Result<Vec<f64>> {
-    let model = subject.model;
-    let mut query = model.query();
-    if subject.response.is_none() {
-        let others = model.columns().iter().enumerate().filter(|&(j, _)| j != column);
-        query = query.given_columns(others.map(|(_, name)| name))?;
-    }
-    let spans = match model.meanings()[column].labels() {
-        Some(labels) => label_spans(subject, &query, column, rows, labels.len())?,
-        None => number_spans(subject, &query, column, rows)?,
-    };
-    let mut rng = rng(subject.seed, Stream::Ties, column);
-    let rank = |(below, up_to): (f64, f64)| below + rng.random::<f64>() * (up_to - below);
-    Ok(spans.into_iter().map(rank).map(|rank| rank.clamp(0.0, 1.0)).collect())
-}
-
-/// The probability of less than each row's value, and of no more than it.
-fn number_spans(
-    subject: &Subject<'_>,
-    query: &Query,
-    column: usize,
-    rows: &Rows,
-) -> Result<Vec<(f64, f64)>> {
-    let (model, info) = (subject.model, &subject.info.columns[column]);
-    let mut spans: Vec<_> = query.cdf(&rows.table(model)?)?.into_iter().map(|p| (p, p)).collect();
-    let has_cells = info.step.is_some() && subject.axes[column].cells() <= COARSE_GRID;
-    let tied =
-        (0..rows.len()).filter(|&k| has_cells || info.heaps.contains(&rows.columns[column][k]));
-    let densities = query.pdf(&rows.take(tied.clone()).table(model)?)?;
-    for (row, density) in tied.zip(densities) {
-        spans[row].0 -= density * info.step.unwrap_or(1.0);
-    }
-    Ok(spans)
-}
-
-/// The probability of the labels that are likelier than each row's, without and with its own.
-fn label_spans(
-    subject: &Subject<'_>,
-    query: &Query,
-    column: usize,
-    rows: &Rows,
-    labels: usize,
-) -> Result<Vec<(f64, f64)>> {
-    let of_label = |code: usize| {
-        let rows = rows.clone().with(column, vec![code as f64; rows.len()]);
-        query.pdf(&rows.table(subject.model)?)
-    };
-    let chances = (0..labels).map(of_label).collect::<Result<Vec<_>>>()?;
-    let span = |(row, &code): (usize, &f64)| {
-        let own = chances.get(code as usize).map_or(0.0, |chances| chances[row]);
-        let all = chances.iter().map(|chances| chances[row]);
-        (all.clone().filter(|&other| other > own).sum(), all.filter(|&other| other >= own).sum())
-    };
-    Ok(rows.columns[column].iter().enumerate().map(span).collect())
 }

@@ -1,6 +1,8 @@
 //! The top of the page: what was fitted, and what to know before looking.
 
-use polydens::Origin;
+use std::collections::BTreeMap;
+
+use polydens::{Origin, SetAside};
 
 use super::score::Scores;
 use crate::subject::{Data, Subject};
@@ -29,14 +31,7 @@ pub fn page(
 
     let mut warnings: Vec<String> = report.warnings.iter().map(|text| sentence(text)).collect();
     warnings.extend(subject.data.as_ref().and_then(|data| missing_weights(subject, data)));
-    let set_aside = report.set_aside.iter();
-    let set_aside: Vec<String> = set_aside
-        .map(|column| format!("{} ({})", text::name(&column.name), column.reason))
-        .collect();
-    let mut notes = vec![about_data(subject)];
-    notes.extend(
-        (!set_aside.is_empty()).then(|| format!("Not modelled: {}.", set_aside.join(", "))),
-    );
+    let notes = [about_data(subject)].into_iter().chain(set_aside(&report.set_aside)).collect();
 
     let title = title.map_or_else(|| "A fitted distribution".into(), text::name);
     Page { title, lead: lead(subject), figures, warnings, notes, sections, seed: subject.seed }
@@ -46,7 +41,11 @@ fn lead(subject: &Subject<'_>) -> String {
     let width = subject.axes.len();
     let what = match subject.response {
         Some(response) if width > 1 => {
-            let given = counted(width - 1, "other column");
+            let given = if width == 2 {
+                subject.name(1 - response)
+            } else {
+                format!("{} other columns", width - 1)
+            };
             format!("The distribution of {} given {given}", subject.name(response))
         }
         _ if width == 1 => format!("The distribution of {}", subject.name(0)),
@@ -94,6 +93,18 @@ fn missing_weights(subject: &Subject<'_>, data: &Data) -> Option<String> {
     let text = "The model was fitted with weights, but these rows count equally, so the two need \
         not agree. Name the column of weights to compare like with like.";
     (!data.is_weighted && rows as f64 - effective_rows >= 0.5).then(|| text.into())
+}
+
+/// A sentence for each reason that columns were passed over.
+fn set_aside(columns: &[SetAside]) -> Vec<String> {
+    let mut names = BTreeMap::<String, Vec<String>>::new();
+    for column in columns {
+        names.entry(column.reason.to_string()).or_default().push(text::name(&column.name));
+    }
+    let sentence = |(reason, names): (String, Vec<String>)| {
+        format!("Not modelled: {} ({reason}).", names.join(", "))
+    };
+    names.into_iter().map(sentence).collect()
 }
 
 fn sentence(message: &str) -> String {

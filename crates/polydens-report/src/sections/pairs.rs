@@ -53,7 +53,10 @@ fn numbers_block(subject: &Subject<'_>, all: &[Ranked]) -> Result<Block> {
     if subject.data.is_some() {
         keys.push(Key::new("dot", "rows"));
         reading += " About half of the dots should lie in the darkest, and one in twenty outside \
-            them all. Rounded values are spread over their cells.";
+            them all.";
+        if subject.info.columns.iter().any(|column| column.step.is_some()) {
+            reading += " Rounded values are spread over their cells.";
+        }
     }
     reading += &selection(pairs.len(), all.len());
     Ok(Block { keys, panels, reading, ..Block::default() })

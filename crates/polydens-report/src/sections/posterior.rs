@@ -30,13 +30,14 @@ fn traces(
     scores: Option<&Scores<'_>>,
 ) -> Result<Block> {
     let (model, name) = (subject.model, subject.name(y));
-    let typical = Rows::along(&subject.typical, y, &[subject.typical[y]]);
+    let typical = Rows::along(&subject.typical, y, &[f64::NAN]);
+    let median = model.query().quantiles(&typical.table(model)?, &[0.5])?[0][0];
+    let typical = typical.with(y, vec![median]);
     let table = typical.table(model)?;
     // Unlike quantiles, these do not stick to the response's grid.
     let figures =
         model.query().per_draw(|draw| Ok([draw.cdf(&table)?[0], draw.log_pdf(&table)?[0]]))?;
-    let at =
-        format!("of {name} at {}, in a typical row", subject.axes[y].write(subject.typical[y]));
+    let at = format!("of {name} at {}, in a typical row", subject.axes[y].write(median));
     let mut panels = Vec::new();
     for (k, title) in ["CDF", "Log density"].into_iter().enumerate() {
         let values: Vec<f64> = figures.iter().map(|figures| figures[k]).collect();
@@ -110,7 +111,7 @@ fn terms(posterior: &PosteriorReport) -> Block {
     block.reading = format!(
         "The share of the draws that have each term, for the {} likeliest of {}. Pk is the \
          polynomial of degree k. Terms that can stand in for each other split their probability, \
-         and constants and the location's linear terms are in every draw.",
+         and some, such as constants, are in every draw by design.",
         terms.len(),
         count(posterior.terms.len() as u64),
     );

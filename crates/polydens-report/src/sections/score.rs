@@ -73,14 +73,17 @@ pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Block> {
         None => subject.draws.rows.take(0..most.min(subject.draws.rows.len())),
     };
     let own = model.log_pdf(&draws.table(model)?)?;
-    if complete.len() < scores.rows.len() {
+    let has_gaps = complete.len() < scores.rows.len();
+    if has_gaps {
         block.figures.push(Figure::new(mean(&logs, &complete.weights), "of the rows without gaps"));
     }
     block.figures.push(Figure::new(mean(&own, &draws.weights), "of the model's own draws"));
     let chart = histograms((&logs, &complete.weights), (&own, &draws.weights));
     block.panels.push(Panel::new("Share of the rows", &chart)?.footed("log density"));
-    block.keys =
-        vec![Key::new("line", "the model's own draws"), Key::new("data", "rows without gaps")];
+    block.keys = vec![
+        Key::new("line", "the model's own draws"),
+        Key::new("data", if has_gaps { "rows without gaps" } else { "rows" }),
+    ];
     block.reading += " New rows score as the model's own draws do if it is right. Rows to the left \
         of the curve surprise it; rows to the right mean that it is too vague, or has seen them.";
     Ok(block)

@@ -18,7 +18,7 @@ fn each_kind_of_column_is_shown_in_its_own_way() {
     assert!(panel("day").contains("\n2021\n"));
     assert!(panel("size").contains("<span>small</span>"));
     assert!(panel("fixed").contains("<span>7.5</span><span>100% (rows 100%)"));
-    assert_eq!(charts(&html, "columns"), 4);
+    assert_eq!((charts(&html, "columns"), charts(&html, "trust")), (4, 7));
     assert!(charts(&html, "pairs") > 6);
 }
 

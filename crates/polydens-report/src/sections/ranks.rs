@@ -1,0 +1,73 @@
+//! Where rows fall in the model's distribution of one column, given others.
+
+use polydens::{Query, Result};
+use rand::RngExt;
+
+use crate::rows::Rows;
+use crate::subject::{Stream, Subject, rng};
+
+/// On a grid of more values than this, the probability of one is not worth a second query.
+const COARSE_GRID: usize = 10_000;
+
+/// Each row's conditional CDF, which is uniform if the model is right. A value that has a
+/// probability of its own gets a random place within it.
+pub fn ranks(
+    subject: &Subject<'_>,
+    column: usize,
+    given: &[usize],
+    rows: &Rows,
+) -> Result<Vec<f64>> {
+    let model = subject.model;
+    let mut query = model.query();
+    if subject.response.is_none() {
+        let names = model.columns();
+        query = query.of([&names[column]])?.given_columns(given.iter().map(|&j| &names[j]))?;
+    }
+    let spans = match model.meanings()[column].labels() {
+        Some(labels) => label_spans(subject, &query, column, rows, labels.len())?,
+        None => number_spans(subject, &query, column, rows)?,
+    };
+    let mut rng = rng(subject.seed, Stream::Ties, column);
+    let rank = |(below, up_to): (f64, f64)| below + rng.random::<f64>() * (up_to - below);
+    Ok(spans.into_iter().map(rank).map(|rank| rank.clamp(0.0, 1.0)).collect())
+}
+
+/// The probability of less than each row's value, and of no more than it.
+fn number_spans(
+    subject: &Subject<'_>,
+    query: &Query,
+    column: usize,
+    rows: &Rows,
+) -> Result<Vec<(f64, f64)>> {
+    let (model, info) = (subject.model, &subject.info.columns[column]);
+    let mut spans: Vec<_> = query.cdf(&rows.table(model)?)?.into_iter().map(|p| (p, p)).collect();
+    let has_cells = info.step.is_some() && subject.axes[column].cells() <= COARSE_GRID;
+    let tied =
+        (0..rows.len()).filter(|&k| has_cells || info.heaps.contains(&rows.columns[column][k]));
+    let densities = query.pdf(&rows.take(tied.clone()).table(model)?)?;
+    for (row, density) in tied.zip(densities) {
+        spans[row].0 -= density * info.step.unwrap_or(1.0);
+    }
+    Ok(spans)
+}
+
+/// The probability of the labels that are likelier than each row's, without and with its own.
+fn label_spans(
+    subject: &Subject<'_>,
+    query: &Query,
+    column: usize,
+    rows: &Rows,
+    labels: usize,
+) -> Result<Vec<(f64, f64)>> {
+    let of_label = |code: usize| {
+        let rows = rows.clone().with(column, vec![code as f64; rows.len()]);
+        query.pdf(&rows.table(subject.model)?)
+    };
+    let chances = (0..labels).map(of_label).collect::<Result<Vec<_>>>()?;
+    let span = |(row, &code): (usize, &f64)| {
+        let own = chances.get(code as usize).map_or(0.0, |chances| chances[row]);
+        let all = chances.iter().map(|chances| chances[row]);
+        (all.clone().filter(|&other| other > own).sum(), all.filter(|&other| other >= own).sum())
+    };
+    Ok(rows.columns[column].iter().enumerate().map(span).collect())
+}
