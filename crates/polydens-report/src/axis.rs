@@ -6,7 +6,7 @@ mod window;
 use polydens::{ColumnInfo, Meaning};
 
 pub use self::ticks::Ruler;
-use self::window::Window;
+use self::window::{Window, heaps_on_grid};
 use crate::summaries::{even_edges, sorted};
 use crate::text;
 
@@ -21,6 +21,8 @@ pub struct Axis {
     pub low: f64,
     pub high: f64,
     pub scale: Scale,
+    /// The values that hold so much that their density would flatten the rest of a plot.
+    pub heaps: Vec<f64>,
     meaning: Meaning,
     /// The distance between the values that the column can have, or 0.
     step: f64,
@@ -50,9 +52,11 @@ impl Axis {
         let (draws, data) = (finite(draws), finite(data));
         let origin = column.step.and(draws.get(draws.len() / 2)).copied().unwrap_or(0.0);
 
-        let Window { low, high, is_log } = Window::around(&draws, &data, column, step);
+        let heaps =
+            if column.step.is_some() { heaps_on_grid(&draws) } else { column.heaps.clone() };
+        let Window { low, high, is_log } = Window::around(&draws, &data, &heaps, step, &meaning);
         let scale = if is_log { Scale::Log } else { Scale::Linear };
-        let axis = Self { low, high, scale, meaning, step, origin };
+        let axis = Self { low, high, scale, heaps, meaning, step, origin };
         let (low, high) = (axis.cell_edge(low - 0.5 * step), axis.cell_edge(high + 0.5 * step));
         match ((high - low) / step).round() as usize {
             count @ 1..=MOST_SLOTS if column.step.is_some() => {
@@ -63,7 +67,8 @@ impl Axis {
     }
 
     fn slots(count: usize, origin: f64, step: f64, meaning: Meaning) -> Self {
-        Self { low: 0.0, high: count as f64, scale: Scale::Slots(count), meaning, step, origin }
+        let (scale, heaps) = (Scale::Slots(count), Vec::new());
+        Self { low: 0.0, high: count as f64, scale, heaps, meaning, step, origin }
     }
 
     pub fn has_slots(&self) -> bool {

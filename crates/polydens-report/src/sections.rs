@@ -5,6 +5,7 @@ mod calibration;
 mod classes;
 mod columns;
 mod contours;
+mod density;
 mod fan;
 mod orders;
 mod overview;

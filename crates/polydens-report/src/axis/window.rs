@@ -1,6 +1,6 @@
 //! The range of values that is worth plotting, when tails are long or a few values are wild.
 
-use polydens::ColumnInfo;
+use polydens::Meaning;
 
 use crate::summaries::{extent, quantile};
 
@@ -11,6 +11,9 @@ const REACH: f64 = 2.0;
 /// Positive values get a log scale if their upper tail is this many times as long as the lower.
 const LOG_SKEW: f64 = 6.0;
 const MARGIN: f64 = 0.03;
+/// On a grid of more than so many values, one with this share of the draws is a heap.
+const FINE_GRID: usize = 40;
+const HEAP_SHARE: f64 = 0.2;
 
 /// The least and the greatest value to plot.
 pub struct Window {
@@ -21,22 +24,28 @@ pub struct Window {
 
 impl Window {
     /// The window on two ascending lists of a column's values, which are a `step` apart if on a grid.
-    pub fn around(draws: &[f64], data: &[f64], column: &ColumnInfo, step: f64) -> Self {
+    pub fn around(
+        draws: &[f64],
+        data: &[f64],
+        heaps: &[f64],
+        step: f64,
+        meaning: &Meaning,
+    ) -> Self {
         // A series spills past zero where the data do not.
         let judged = if data.len() < 100 { draws } else { data };
         let [least, lower, median, upper] = [TAIL, 0.01, 0.5, 0.99].map(|p| quantile(judged, p));
-        let is_log = !column.meaning.is_temporal()
+        let is_log = !meaning.is_temporal()
             && least > 0.75 * step
             && median > lower
             && upper - median > LOG_SKEW * (median - lower)
             && upper > 10.0 * lower;
 
         let place = |x: f64| if is_log { x.log10() } else { x };
-        let is_plotted = |x: &&f64| (!is_log || **x > 0.75 * step) && !column.heaps.contains(x);
+        let is_plotted = |x: &&f64| (!is_log || **x > 0.75 * step) && !heaps.contains(x);
         let ends = [draws, data].into_iter().flat_map(|values| {
             bulk(&values.iter().filter(is_plotted).copied().map(place).collect::<Vec<_>>())
         });
-        let (low, high) = extent(ends.chain(column.heaps.iter().copied().map(place)));
+        let (low, high) = extent(ends.chain(heaps.iter().copied().map(place)));
         let value = |place: f64| if is_log { 10f64.powf(place) } else { place };
         if low < high || low == high && step > 0.0 {
             return Self { low: value(low), high: value(high), is_log };
@@ -45,6 +54,14 @@ impl Window {
         let radius = (0.01 * centre.abs()).max(1.0);
         Self { low: centre - radius, high: centre + radius, is_log: false }
     }
+}
+
+/// The values that stand out among ascending `draws`, as 0 does in a column of debts.
+pub fn heaps_on_grid(draws: &[f64]) -> Vec<f64> {
+    let runs = draws.chunk_by(|a, b| a == b);
+    let is_fine = runs.clone().count() > FINE_GRID;
+    let is_heap = |run: &&[f64]| is_fine && run.len() as f64 >= HEAP_SHARE * draws.len() as f64;
+    runs.filter(is_heap).map(|run| run[0]).collect()
 }
 
 /// The ends of the bulk of some ascending places.

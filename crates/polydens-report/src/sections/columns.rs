@@ -1,20 +1,15 @@
-//! Each column's density over its histogram.
+//! A panel for each column.
 
 use polydens::{Meaning, Result};
 
-use crate::axis::{Ruler, Scale};
-use crate::chart::{Chart, MODEL, curve};
+use super::density;
+use crate::axis::Scale;
 use crate::rows::Rows;
 use crate::subject::Subject;
-use crate::summaries::{bin, blurred, even_edges, extent, middles, share, shares};
+use crate::summaries::{extent, share, shares};
 use crate::text::{self, percent};
 use crate::view::{Bar, Block, Key, Panel};
 
-/// The points of a curve that is exact, and of one that counts draws.
-const EXACT_POINTS: usize = 240;
-const COUNTED_POINTS: usize = 100;
-/// A grid of up to this many values has a bar and a marker for each.
-const FEW_CELLS: usize = 40;
 const MOST_HEAPS: usize = 3;
 
 pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
@@ -29,7 +24,7 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
         let panel = if has_bars(column) {
             Panel { title: subject.name(column), bars: bars(subject, column), ..Panel::default() }
         } else {
-            Panel::new(subject.name(column), &density(subject, column)?)?
+            Panel::new(subject.name(column), &density::chart(subject, column)?)?
         };
         Ok(panel.noted(note(subject, column)))
     })?;
@@ -43,6 +38,9 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
     if subject.axes.iter().any(|axis| axis.scale == Scale::Log) {
         reading += " On a log scale the density is per tenfold step.";
     }
+    if subject.axes.iter().any(|axis| !axis.heaps.is_empty()) {
+        reading += " A pin marks a heap: one value with a share of its own, left out of the curve.";
+    }
     if subject.response.is_some() {
         reading += " The fit went into the response: the other columns have only a small model, \
             which stands in for their gaps.";
@@ -52,62 +50,6 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
         reading += &format!(" The model is plotted from {draws}.");
     }
     Ok(vec![Block { keys, panels, reading, ..Block::default() }])
-}
-
-fn density(subject: &Subject<'_>, column: usize) -> Result<Chart> {
-    let axis = &subject.axes[column];
-    let (xs, model) = model_curve(subject, column)?;
-    let histogram = subject.data.as_ref().map(|data| {
-        let bins = (3.0 * (data.cloud.rows.len() as f64).cbrt()).clamp(8.0, 60.0) as usize;
-        let edges = axis.edges(if axis.cells() <= FEW_CELLS { FEW_CELLS } else { bins });
-        (heights(subject, &data.cloud.rows, column, &edges), edges)
-    });
-    let bars = histogram.iter().flat_map(|(heights, _)| heights);
-    let (least, most) = extent(model.iter().chain(bars).copied().chain([0.0]));
-
-    let mut chart = Chart::new(axis.ruler(), Ruler::numbers(1.05 * least, 1.05 * most));
-    match &histogram {
-        Some((heights, edges)) => chart.histogram(edges, heights),
-        None => chart.band(&xs, &vec![0.0; xs.len()], &model),
-    }
-    if xs.len() <= FEW_CELLS {
-        chart.thin_line(curve(&xs, &model), MODEL);
-        chart.markers(curve(&xs, &model), MODEL);
-    } else {
-        chart.line(curve(&xs, &model), MODEL);
-    }
-    let heaps = subject.info.columns[column].heaps.iter().map(|&heap| axis.place(heap));
-    for place in heaps.filter(|&place| axis.shows(place)) {
-        chart.line([(place, 0.0), (place, most)], MODEL);
-        chart.markers([(place, most)], MODEL);
-    }
-    Ok(chart)
-}
-
-/// Some places, and the model's density there.
-fn model_curve(subject: &Subject<'_>, column: usize) -> Result<(Vec<f64>, Vec<f64>)> {
-    let (model, axis) = (subject.model, &subject.axes[column]);
-    if model.series().is_none() {
-        let edges = axis.edges(COUNTED_POINTS);
-        let heights = heights(subject, &subject.draws.rows, column, &edges);
-        let is_fine = axis.cells() > FEW_CELLS;
-        let heights = if is_fine { blurred(&heights, 1, heights.len()) } else { heights };
-        return Ok((middles(&edges), heights));
-    }
-    let xs = middles(&even_edges(axis.low, axis.high, EXACT_POINTS));
-    let values: Vec<f64> = xs.iter().map(|&x| axis.value(x)).collect();
-    let name = &model.columns()[column];
-    let pdf = model.query().of([name])?.pdf(&polydens::Table::new([(name, values)])?)?;
-    let heights = curve(&xs, &pdf).map(|(x, pdf)| pdf * axis.stretch(x)).collect();
-    Ok((xs, heights))
-}
-
-/// The density of the `rows` in each bin. Those on a heap are in none.
-fn heights(subject: &Subject<'_>, rows: &Rows, column: usize, edges: &[f64]) -> Vec<f64> {
-    let (axis, heaps) = (&subject.axes[column], &subject.info.columns[column].heaps);
-    let sort = |x: f64| bin(edges, axis.place(x)).filter(|_| !heaps.contains(&x));
-    let shares = shares(&rows.columns[column], &rows.weights, edges.len() - 1, sort);
-    shares.iter().zip(edges.windows(2)).map(|(share, ends)| share / (ends[1] - ends[0])).collect()
 }
 
 /// The share of each label or value, and then of all the rest.
@@ -157,7 +99,7 @@ fn note(subject: &Subject<'_>, column: usize) -> String {
         _ => info.kind.to_owned(),
     }];
     parts.extend((axis.scale == Scale::Log).then(|| "log scale".into()));
-    for &heap in info.heaps.iter().take(MOST_HEAPS) {
+    for &heap in axis.heaps.iter().take(MOST_HEAPS) {
         let shares = both(of(draws, &|x| x == heap), data.map(|rows| of(rows, &|x| x == heap)));
         parts.push(format!("heap at {}: {shares}", axis.write(heap)));
     }

@@ -31,6 +31,7 @@ pub fn page(
 
     let mut warnings: Vec<String> = report.warnings.iter().map(|text| sentence(text)).collect();
     warnings.extend(subject.data.as_ref().and_then(|data| missing_weights(subject, data)));
+    warnings.extend(subject.data.as_ref().and_then(|data| unseen_labels(subject, data)));
     let notes = [about_data(subject)].into_iter().chain(set_aside(&report.set_aside)).collect();
 
     let title = title.map_or_else(|| "A fitted distribution".into(), text::name);
@@ -93,6 +94,20 @@ fn missing_weights(subject: &Subject<'_>, data: &Data) -> Option<String> {
     let text = "The model was fitted with weights, but these rows count equally, so the two need \
         not agree. Name the column of weights to compare like with like.";
     (!data.is_weighted && rows as f64 - effective_rows >= 0.5).then(|| text.into())
+}
+
+fn unseen_labels(subject: &Subject<'_>, data: &Data) -> Option<String> {
+    let records = &data.sample.records;
+    let mut strange = records.iter().filter_map(|record| record.unseen.first());
+    let (column, label) = strange.next()?;
+    Some(format!(
+        "Labels that the model does not have, such as “{}” in {}, are in {} of {} and lower the \
+         log density.",
+        text::name(label),
+        subject.name(*column),
+        count(1 + strange.count() as u64),
+        counted(records.len(), "row"),
+    ))
 }
 
 /// A sentence for each reason that columns were passed over.

@@ -6,9 +6,6 @@ use rand::RngExt;
 use crate::rows::Rows;
 use crate::subject::{Stream, Subject, rng};
 
-/// On a grid of more values than this, the probability of one is not worth a second query.
-const COARSE_GRID: usize = 10_000;
-
 /// Each row's conditional CDF, which is uniform if the model is right. A value that has a
 /// probability of its own gets a random place within it.
 pub fn ranks(
@@ -41,9 +38,9 @@ fn number_spans(
 ) -> Result<Vec<(f64, f64)>> {
     let (model, info) = (subject.model, &subject.info.columns[column]);
     let mut spans: Vec<_> = query.cdf(&rows.table(model)?)?.into_iter().map(|p| (p, p)).collect();
-    let has_cells = info.step.is_some() && subject.axes[column].cells() <= COARSE_GRID;
-    let tied =
-        (0..rows.len()).filter(|&k| has_cells || info.heaps.contains(&rows.columns[column][k]));
+
+    let tied = (0..rows.len())
+        .filter(|&k| info.step.is_some() || info.heaps.contains(&rows.columns[column][k]));
     let densities = query.pdf(&rows.take(tied.clone()).table(model)?)?;
     for (row, density) in tied.zip(densities) {
         spans[row].0 -= density * info.step.unwrap_or(1.0);

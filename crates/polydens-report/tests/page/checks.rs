@@ -43,6 +43,14 @@ fn a_model_is_calibrated_on_its_own_draws_despite_ties() {
 }
 
 #[test]
+fn a_spike_on_a_fine_grid_is_a_heap() {
+    let debts: Vec<f64> = noise(1000, 0).iter().map(|x| (20_000.0 * x).round().max(0.0)).collect();
+    let model = fit(&Table::new([("debt", debts)]).unwrap(), &quick());
+    let html = page(&model, Some(&model.sample(3000, 1).unwrap()));
+    assert!(html.contains("heap at 0") && (coverage(&html, "debt") - 90.0).abs() <= 3.0);
+}
+
+#[test]
 fn the_page_does_not_claim_that_rows_are_held_out() {
     let rows = line(300, 1.0, 0);
     let model = fit(&rows, &quick());
@@ -72,6 +80,7 @@ fn a_label_that_the_model_lacks_is_named() {
     labels[41] = "axolotl";
     let html = page(&model, Some(&table(labels)));
     assert!(between(&html, "<tbody>", "</tr>").contains("<b>axolotl</b>"));
+    assert!(html.contains("“axolotl” in pet, are in 1 of 200 rows"));
     assert!(html.contains("<span>all others</span><span>0% (rows 0.5%)"));
 }
 
