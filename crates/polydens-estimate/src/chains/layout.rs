@@ -117,8 +117,11 @@ fn find_heaps(tallies: &[Tally], step: f64) -> Vec<Tally> {
         let mut counts: Vec<f64> = near.iter().map(|tally| tally.1).collect();
         counts.sort_unstable_by(f64::total_cmp);
         let occupied = step * near.len() as f64 / (near[near.len() - 1].0 - near[0].0 + step);
-        let expected = counts[counts.len() / 2] * occupied;
-        tallies.len() <= FEW_VALUES || tallies[k].1 > 2.0 * expected + 6.0 * expected.sqrt()
+        let (own, expected) = (tallies[k].1, counts[counts.len() / 2] * occupied);
+        // Where rows were rounded in two ways, the median is that of the finer cells alone.
+        let mean = (counts.iter().sum::<f64>() - own) / (near.len() - 1) as f64 * occupied;
+        let is_sure = own >= SURE_ROWS || own > mean + 5.0 * mean.sqrt();
+        tallies.len() <= FEW_VALUES || is_sure && own > 2.0 * expected + 6.0 * expected.sqrt()
     };
     let common = (0..tallies.len()).filter(|&k| tallies[k].1 >= HEAP_ROWS.max(1e-3 * rows));
     let mut heaps: Vec<Tally> = common.filter(is_heap).map(|k| tallies[k]).collect();
@@ -148,4 +151,23 @@ fn stops_short<'a>(inward: impl Iterator<Item = &'a Tally> + Clone, step: f64) -
     };
     let (outer, inner) = (rows_within(cells), rows_within(2.0 * cells) - rows_within(cells));
     outer * outer >= 0.5 * EDGE_ROWS * inner && rows_within(1.0) * cells * 3.0 >= outer
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_heap_stands_out_from_its_fuller_neighbours_too() {
+        // Most rows are rounded to 50, and a few to 25.
+        let heaps_with = |middle: f64| {
+            let count = |k: u32| [7.0, 1.0][k as usize % 2];
+            let mut tallies: Vec<Tally> =
+                (0..40).map(|k| (25.0 * f64::from(k), count(k))).collect();
+            (tallies[18].1, tallies[20].1) = (1.0, middle);
+            find_heaps(&tallies, 25.0)
+        };
+        assert_eq!(heaps_with(10.0), []);
+        assert_eq!(heaps_with(25.0), [(500.0, 25.0)]);
+    }
 }
