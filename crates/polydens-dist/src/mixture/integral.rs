@@ -7,6 +7,7 @@
 
 mod cloud;
 mod lattice;
+mod margin;
 mod proposal;
 mod route;
 mod table;
@@ -15,9 +16,9 @@ mod walker;
 
 pub(super) use self::cloud::Cloud;
 pub(super) use self::lattice::{Tails, kronecker_steps, primes};
+pub(super) use self::margin::{Margin, Probe};
 pub(super) use self::proposal::Proposal;
 pub(super) use self::route::{Role, Route};
-pub(super) use self::table::Table;
 pub(super) use self::tangent::{Start, Tangent};
 pub(super) use self::walker::{Coordinates, Readings, Site, Visit, Walker};
 

@@ -1,4 +1,4 @@
-//! One chain's log density of a lone observed column, which is the same for every row.
+//! A function of one column that is costly, and so is interpolated between fixed nodes.
 
 use std::sync::OnceLock;
 
@@ -20,7 +20,8 @@ const MOST_PANELS: usize = 100;
 /// and no answer depends on which were asked before.
 #[derive(Debug)]
 pub struct Table {
-    is_label: bool,
+    /// The classes, if the column is a label.
+    classes: Option<usize>,
     range: (f64, f64),
     start: f64,
     step: f64,
@@ -30,23 +31,42 @@ pub struct Table {
 impl Table {
     /// A table for a step, which stops at its link's ends, where the density jumps.
     pub fn new(step: &Step) -> Self {
-        let is_label = step.label().is_some();
+        let classes = step.label().map(|link| link.classes);
         let ends = step.number().map_or((-REACH, REACH), |link| link.ends);
         let range = (ends.0.max(-REACH), ends.1.min(REACH));
         let start = squeeze(range.0);
         let step = (squeeze(range.1) - start) / (NODES - 1) as f64;
-        Self { is_label, range, start, step, nodes: vec![OnceLock::new(); NODES] }
+        Self { classes, range, start, step, nodes: vec![OnceLock::new(); NODES] }
     }
 
-    /// The `function` of a cell's middle and radius, which is the log of a mean density.
-    pub fn over(&self, middle: f64, radius: f64, mut function: impl FnMut(f64, f64) -> f64) -> f64 {
+    /// The value at each node. A label's first is that of no class.
+    pub fn nodes(&self) -> impl Iterator<Item = f64> {
+        let value = |k: usize| if self.classes.is_some() { k as f64 - 1.0 } else { self.node(k) };
+        (0..self.classes.map_or(NODES, |classes| 1 + classes)).map(value)
+    }
+
+    fn node(&self, index: usize) -> f64 {
+        // Just inside, so that rounding cannot take an end node past its end.
+        let place = (index as f64).clamp(1e-4, NODES as f64 - 1.0001);
+        expand(place.mul_add(self.step, self.start))
+    }
+
+    /// The log of a mean density over a cell. `function` gives that from a cell's middle and
+    /// radius, and is first told which node that is, if it is one.
+    pub fn over(
+        &self,
+        middle: f64,
+        radius: f64,
+        mut function: impl FnMut(Option<usize>, f64, f64) -> f64,
+    ) -> f64 {
         let panels = (radius / PANEL).ceil() as usize;
-        if self.is_label {
-            return *self.nodes[(middle + 1.0) as usize].get_or_init(|| function(middle, 0.0));
+        if self.classes.is_some() {
+            let node = (middle + 1.0) as usize;
+            return *self.nodes[node].get_or_init(|| function(Some(node), middle, 0.0));
         } else if panels > MOST_PANELS {
-            return function(middle, radius);
+            return function(None, middle, radius);
         }
-        let mut at = |value: f64| self.at(value, |node| function(node, 0.0));
+        let mut at = |value: f64| self.at(value, |node, value| function(node, value, 0.0));
         let central = at(middle);
         if radius < 0.1 * PANEL {
             return central;
@@ -59,19 +79,16 @@ impl Table {
     }
 
     /// The `function` at `value`.
-    fn at(&self, value: f64, mut function: impl FnMut(f64) -> f64) -> f64 {
+    fn at(&self, value: f64, mut function: impl FnMut(Option<usize>, f64) -> f64) -> f64 {
         let (low, high) = self.range;
         if !(low <= value && value <= high && self.step > 0.0) {
-            return function(value);
+            return function(None, value);
         }
         let place = (squeeze(value) - self.start) / self.step;
         let first = (place as usize).saturating_sub(1).min(NODES - 4);
         let [a, b, c, d] = std::array::from_fn(|k| {
-            *self.nodes[first + k].get_or_init(|| {
-                // Just inside, so that rounding cannot take an end node past its end.
-                let node = ((first + k) as f64).clamp(1e-4, NODES as f64 - 1.0001);
-                function(expand(node.mul_add(self.step, self.start)))
-            })
+            let node = first + k;
+            *self.nodes[node].get_or_init(|| function(Some(node), self.node(node)))
         });
         let t = place - first as f64;
         let cubic = (d - a + 3.0 * (b - c)) * (t - 2.0) / 3.0;

@@ -5,16 +5,12 @@ use std::ops::Range;
 use polydens_basis::{Block, lanes};
 
 use super::warped::Warped;
-use crate::mixture::integral::{Cloud, Readings, Route, Site, Table, Tools, share};
+use crate::mixture::integral::{Cloud, Margin, Probe, Route, Site, Tools, share};
 use crate::mixture::strand::{Pool, Strand};
 use crate::mixture::{Chain, Mixture};
 
 /// The usual [`Evidence::grain`].
 const GRAIN: f64 = 4e-4;
-/// The same for one chain's tabulated density, whose error the other chains dilute.
-const TABLE_GRAIN: f64 = 4e-3;
-/// The same for a label, whose table has so few nodes that each can be fine.
-const CLASS_GRAIN: f64 = 2.5e-4;
 
 /// Each chain's weight times its density of some observed columns.
 #[derive(Debug)]
@@ -35,8 +31,8 @@ pub struct Part {
     /// The log of its share of its pool, over the spreads that standardise the observed columns.
     pub log_weight: f64,
     pub route: Route,
-    /// The lone observed link, and its integral.
-    table: Option<(usize, Table)>,
+    /// Its integral, if it has a lone observed link.
+    margin: Option<Margin>,
 }
 
 /// A block of rows, and what is known of each chain at one of them.
@@ -49,13 +45,12 @@ pub struct Rows {
     pub logs: Block,
     /// Each chain's share of the answer for the row.
     pub shares: Vec<f64>,
-    /// A one-row block at a table's node.
-    node: Readings,
+    probe: Probe,
 }
 
 impl Part {
     fn is_integrated(&self) -> bool {
-        !self.route.is_closed() && self.table.is_none()
+        !self.route.is_closed() && self.margin.is_none()
     }
 }
 
@@ -74,7 +69,7 @@ impl Evidence {
                 let seen = chain.steps().iter().filter(|step| observed.contains(&step.column()));
                 let log_weight =
                     seen.fold(log_weight, |log, step| log - step.scaling().spread.ln());
-                let part = |route| Part { strand, frame, log_weight, route, table: None };
+                let part = |route| Part { strand, frame, log_weight, route, margin: None };
                 parts.extend(routes(chain).into_iter().map(part));
             }
             pools.push(Pool { weight: pool.weight, parts: start..parts.len() });
@@ -82,15 +77,22 @@ impl Evidence {
         Self { mixture: mixture.clone(), observed: observed.to_vec(), parts, pools, grain: GRAIN }
     }
 
-    /// For densities alone: with one varying column observed, tables take the clouds' place.
+    /// For densities alone: with one varying column observed, margins take the clouds' place.
     pub fn tabulated(mixture: &Mixture, observed: &[usize]) -> Self {
-        let mut evidence = Self::new(mixture, observed, |chain| Route::cases(chain, observed, &[]));
-        if observed.iter().filter(|&&column| mixture.domains()[column].varies()).count() == 1 {
-            for part in evidence.parts.iter_mut().filter(|part| !part.route.is_closed()) {
-                let steps = mixture.strand(part.strand).chain.steps();
-                let lone = steps.iter().position(|step| observed.contains(&step.column()));
-                part.table = lone.map(|step| (step, Table::new(&steps[step])));
+        let is_lone = observed.iter().filter(|&&j| mixture.domains()[j].varies()).count() == 1;
+        let mut evidence = Self::new(mixture, observed, |chain| {
+            let cases = Route::cases(chain, observed, &[]);
+            // A margin draws its hidden labels.
+            if is_lone && !cases[0].is_closed() {
+                vec![Route::default().redirect(chain, observed, &[])]
+            } else {
+                cases
             }
+        });
+        for part in evidence.parts.iter_mut().filter(|part| is_lone && !part.route.is_closed()) {
+            let steps = mixture.strand(part.strand).chain.steps();
+            let lone = steps.iter().position(|step| observed.contains(&step.column()));
+            part.margin = lone.map(|step| Margin::new(step, &steps[step]));
         }
         evidence
     }
@@ -156,25 +158,9 @@ impl Evidence {
         }
     }
 
-    fn look_up(&self, k: usize, Rows { warped, tools, clouds, logs, node, .. }: &mut Rows) {
-        let Some((step, table)) = &self.parts[k].table else { return };
-        let site = self.site(k, warped, 0);
-        let step = &site.strand.chain.steps()[*step];
-        let (column, scaling) = (step.column(), step.scaling());
-        clouds.resize_with(clouds.len().max(1), Cloud::default);
-        node.reshape(1, site.readings.middles.columns());
-        node.has_cells[column] = true;
-        let grain = if step.label().is_some() { CLASS_GRAIN } else { TABLE_GRAIN };
-        for (row, log) in logs.column_mut(k).iter_mut().enumerate() {
-            let (middle, radius) = site.readings.standard(step, row);
-            *log += table.over(middle, radius, |middle, radius| {
-                node.middles.column_mut(column)[0] = scaling.invert(middle);
-                node.radii.column_mut(column)[0] = radius * scaling.spread;
-                let (site, cloud) = (Site { readings: node, ..site }, &mut clouds[0]);
-                cloud.begin(site, tools);
-                while cloud.refine(site, tools, 1.0, grain) {}
-                cloud.log_mass()
-            });
+    fn look_up(&self, k: usize, Rows { warped, tools, logs, probe, .. }: &mut Rows) {
+        if let Some(margin) = &self.parts[k].margin {
+            margin.add_to(logs.column_mut(k), self.site(k, warped, 0), tools, probe);
         }
     }
 
