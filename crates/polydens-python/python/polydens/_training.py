@@ -44,8 +44,6 @@ class Training:
                 self._add(name, column)
         # An array's columns are known only by position, so none may be set aside.
         if asked is not None or not self.layout.is_named:
-            if self.response is not None and self.response not in chosen:
-                chosen.append(self.response)
             self.settings["columns"] = [name for name in chosen if name != self.weights]
         self.settings |= {"response": self.response, "weights": self.weights}
 

@@ -16,7 +16,7 @@ pub struct Options {
     pub response: Option<String>,
     /// How much time [`Method::Auto`] spends, and how many rows [`Method::Bayes`] uses.
     pub effort: Option<Effort>,
-    /// The columns to model, in place of all that look like variables.
+    /// The columns to model, in place of all that look like variables. A response is added.
     pub columns: Option<Vec<String>>,
     /// Columns not to model.
     pub drop: Vec<String>,

@@ -42,6 +42,7 @@ impl Setup {
             )));
         }
         let mut names = options.columns.clone().unwrap_or(candidates);
+        names.extend(options.response.clone().filter(|response| !names.contains(response)));
         names.retain(|name| !options.drop.contains(name) && options.weights.as_ref() != Some(name));
         if names.is_empty() {
             return Err(Error::Data("there is no column to model, or no rows".into()));
