@@ -151,7 +151,11 @@ pub fn tiled(rows: usize, mut kernel: impl Tiled) {
                 run::<64>(&mut kernel, first, rows);
             }
             run::<32>(&mut kernel, first, rows);
+            // Each tile costs a pass over the kernel's terms, however few its rows.
+            run::<16>(&mut kernel, first, rows);
             run::<8>(&mut kernel, first, rows);
+            run::<4>(&mut kernel, first, rows);
+            run::<2>(&mut kernel, first, rows);
             run::<1>(&mut kernel, first, rows);
         },
     );
