@@ -6,6 +6,7 @@ mod folder;
 mod markdown;
 mod mixed;
 mod numeric;
+mod operations;
 mod polynomials;
 mod posteriors;
 mod reading;
@@ -22,6 +23,9 @@ pub struct Arguments {
 
     #[command(flatten)]
     folder: folder::Folder,
+
+    #[command(flatten)]
+    choice: operations::Choice,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -30,6 +34,8 @@ enum Suite {
     Densities,
     /// Exact coefficients, series and Gauss rules, beside SymPy, FLINT, numpy and scipy
     Polynomials,
+    /// Every operation through Rust, the command and Python, at several sizes, beside a peer
+    Operations,
     /// Reading CSV files of numbers, labels and dates, beside pandas
     Reading,
     /// The default estimator on a folder's numeric tables, beside a Gaussian mixture, a flow and a vine
@@ -42,11 +48,12 @@ enum Suite {
     Posteriors,
 }
 
-pub fn run(Arguments { suites, folder }: &Arguments) -> Result<()> {
+pub fn run(Arguments { suites, folder, choice }: &Arguments) -> Result<()> {
     let suites =
         if suites.is_empty() { clap::ValueEnum::value_variants() } else { suites.as_slice() };
     suites.iter().try_for_each(|suite| match suite {
         Suite::Densities => densities::run(),
+        Suite::Operations => operations::run(choice),
         Suite::Reading => reading::run(),
         Suite::Polynomials => polynomials::run(),
         Suite::Tables => folder.offer("tables", numeric::run),

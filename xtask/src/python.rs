@@ -26,6 +26,12 @@ pub fn run<T: DeserializeOwned>(
         .with_context(|| format!("reading what {script} printed"))
 }
 
+/// Installs this checkout's package beside the peers.
+pub fn install_package() -> Result<()> {
+    let mut command = Command::new(interpreter()?);
+    output(command.args(["-m", "pip", "install", "--quiet"]).arg(root())).map(drop)
+}
+
 /// `POLYDENS_PYTHON`, or else an environment under `target` with the peers installed.
 fn interpreter() -> Result<PathBuf> {
     if let Some(path) = env::var_os("POLYDENS_PYTHON") {
@@ -43,7 +49,8 @@ fn interpreter() -> Result<PathBuf> {
     Ok(python)
 }
 
-fn output(command: &mut Command) -> Result<Vec<u8>> {
+/// What a `command` prints, if it succeeds.
+pub fn output(command: &mut Command) -> Result<Vec<u8>> {
     let done = command
         .stderr(Stdio::inherit())
         .output()
