@@ -5,15 +5,11 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-import polydens
 import pytest
 
+import polydens
+
 ROOT = Path(__file__).parents[3]
-
-
-@pytest.fixture(scope="session")
-def root():
-    return ROOT
 
 
 @pytest.fixture(scope="session")

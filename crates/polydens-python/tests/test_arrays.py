@@ -5,6 +5,7 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+
 from polydens import Density, Imputer, MomentDensity
 
 COUNTS = np.random.default_rng(0).poisson([5, 40], size=(300, 2))

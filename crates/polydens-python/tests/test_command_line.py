@@ -5,10 +5,11 @@ import sys
 
 import numpy as np
 import pandas as pd
-import polydens
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
+
+import polydens
 from polydens import BayesianConditionalDensity, ConditionalDensity, Density, MomentDensity
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")

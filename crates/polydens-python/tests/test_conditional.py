@@ -4,9 +4,10 @@ import arviz
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from polydens import BayesianConditionalDensity, ConditionalDensity
 from scipy import stats
 from sklearn.exceptions import ConvergenceWarning
+
+from polydens import BayesianConditionalDensity, ConditionalDensity
 
 AT = np.array([[0.5], [2.0]])
 TRUTH = stats.norm(2 * AT, 1 + AT)

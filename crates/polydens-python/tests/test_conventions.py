@@ -4,14 +4,6 @@ import pickle
 
 import numpy as np
 import pytest
-from polydens import (
-    BayesianConditionalDensity,
-    ConditionalDensity,
-    Density,
-    Imputer,
-    MomentDensity,
-    Sketch,
-)
 from sklearn.base import clone
 from sklearn.datasets import load_iris
 from sklearn.exceptions import NotFittedError
@@ -20,6 +12,15 @@ from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cros
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
+
+from polydens import (
+    BayesianConditionalDensity,
+    ConditionalDensity,
+    Density,
+    Imputer,
+    MomentDensity,
+    Sketch,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 

@@ -8,11 +8,12 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
-import polydens.dask as spread
 import pytest
 from distributed import Client, LocalCluster
 from numpy.testing import assert_allclose, assert_array_equal
 from pandas.testing import assert_frame_equal
+
+import polydens.dask as spread
 from polydens import ConditionalDensity, Density, MomentDensity, Sketch
 
 

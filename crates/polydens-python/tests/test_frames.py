@@ -11,6 +11,7 @@ import pyarrow as pa
 import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
+
 from polydens import ConditionalDensity, Density, Imputer, MomentDensity
 
 ROWS = 200

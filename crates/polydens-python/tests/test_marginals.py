@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from polydens import ConditionalDensity, Density, MomentDensity
 from scipy import stats
+
+from polydens import ConditionalDensity, Density, MomentDensity
 
 TRUTH = stats.gamma(5, scale=2)
 

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from matplotlib.figure import Figure
+
 from polydens import BayesianConditionalDensity, ConditionalDensity, Density
 
 

@@ -6,8 +6,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from polydens import polynomials as poly
 from scipy import special
+
+from polydens import polynomials as poly
 
 X = np.linspace(0.05, 0.95, 6).reshape(2, 3)
 

@@ -9,6 +9,7 @@ import threading
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
+
 from polydens import Density
 
 
