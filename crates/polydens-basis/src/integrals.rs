@@ -29,8 +29,8 @@ impl Integrals {
         let [weight, _, flows] = self.prepare(points, scratch);
         out.reshape(points.len(), self.degree() + 1);
         out.column_mut(0).copy_from_slice(weight.column(1));
-        for n in 1..=self.degree() {
-            let inverse = self.eigenvalues[n].recip();
+        for (n, eigenvalue) in self.eigenvalues[..=self.degree()].iter().enumerate().skip(1) {
+            let inverse = eigenvalue.recip();
             lanes::update(out.column_mut(n), flows.column(n), |_, flow| flow * inverse);
         }
     }

@@ -64,9 +64,9 @@ impl Blend {
         self.placed.resize_with(self.placed.len().max(given.parts.len()), Placed::default);
         given.load(points, span, &mut rows.warped);
         given.start(rows);
-        for k in 0..given.parts.len() {
+        for (k, placed) in self.placed[..given.parts.len()].iter_mut().enumerate() {
             given.score(k, rows);
-            subject.link(k).0.place(len, &rows.tools.walker.tables, &mut self.placed[k]);
+            subject.link(k).0.place(len, &rows.tools.walker.tables, placed);
         }
         self.shares.reshape(len, given.parts.len());
         let totals = &mut [0.0; Block::ROWS][..len];
