@@ -3,11 +3,39 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ._estimator import Model
 from ._joint import Joint
 from ._types import Names, Seed
 
 
-class Density(Joint):
+class DefaultMethod(Model):
+    """An estimator with the default method's parameters."""
+
+    _method = "auto"
+
+    def __init__(
+        self,
+        *,
+        effort: str = "normal",
+        columns: Names | None = None,
+        drop: Names | None = None,
+        kinds: Mapping[Any, str] | None = None,
+        bounds: Mapping[Any, Any] | None = None,
+        min_count: int | None = None,
+        random_state: Seed = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.effort = effort
+        self.columns = columns
+        self.drop = drop
+        self.kinds = kinds
+        self.bounds = bounds
+        self.min_count = min_count
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+
+class Density(Joint, DefaultMethod):
     """The joint distribution of a table's numbers, labels and dates, which may have gaps.
 
     Parameters
@@ -41,26 +69,3 @@ class Density(Joint):
     >>> 24 < model.marginal("sales", given={"town": "Bath"}).mean() < 30
     True
     """
-
-    _method = "auto"
-
-    def __init__(
-        self,
-        *,
-        effort: str = "normal",
-        columns: Names | None = None,
-        drop: Names | None = None,
-        kinds: Mapping[Any, str] | None = None,
-        bounds: Mapping[Any, Any] | None = None,
-        min_count: int | None = None,
-        random_state: Seed = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.effort = effort
-        self.columns = columns
-        self.drop = drop
-        self.kinds = kinds
-        self.bounds = bounds
-        self.min_count = min_count
-        self.random_state = random_state
-        self.n_jobs = n_jobs

@@ -1,16 +1,15 @@
 """Filling gaps, as a scikit-learn transformer."""
 
-from collections.abc import Mapping
 from typing import Any, Self
 
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin, clone
 
-from ._estimator import Model
+from ._density import DefaultMethod
 from ._settings import whole_number
-from ._types import Data, Names, Seed
+from ._types import Data
 
 
-class Imputer(OneToOneFeatureMixin, TransformerMixin, Model):  # type: ignore[misc]
+class Imputer(OneToOneFeatureMixin, TransformerMixin, DefaultMethod):  # type: ignore[misc]
     """Fills each gap with its median, or its likeliest label, given the rest of its row.
 
     Other cells, and columns that are not modelled, come out as they came in. The parameters are
@@ -23,29 +22,6 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, Model):  # type: ignore[mi
     >>> Imputer().fit(rows).transform([[1.0, np.nan]]).round()
     array([[1., 1.]])
     """
-
-    _method = "auto"
-
-    def __init__(
-        self,
-        *,
-        effort: str = "normal",
-        columns: Names | None = None,
-        drop: Names | None = None,
-        kinds: Mapping[Any, str] | None = None,
-        bounds: Mapping[Any, Any] | None = None,
-        min_count: int | None = None,
-        random_state: Seed = 0,
-        n_jobs: int | None = None,
-    ) -> None:
-        self.effort = effort
-        self.columns = columns
-        self.drop = drop
-        self.kinds = kinds
-        self.bounds = bounds
-        self.min_count = min_count
-        self.random_state = random_state
-        self.n_jobs = n_jobs
 
     def fit(self, X: Data, y: object = None, sample_weight: Data = None) -> Self:
         """Fits the rows of `X`, gaps and all. The arguments are as for `Density.fit`."""
