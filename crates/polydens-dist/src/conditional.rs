@@ -3,9 +3,11 @@
 use polydens_basis::{Block, Split, lanes};
 
 use crate::curves::{CurveSpace, Curves};
+use crate::ensemble::Company;
 use crate::factor::Contraction;
 use crate::fibres::fibres;
 use crate::inversion::Precision;
+use crate::stand_ins::StandIns;
 use crate::workspace::{Rows, blocks};
 use crate::{Error, Form, Series, Workspace, checks};
 
@@ -18,6 +20,7 @@ pub struct Conditional {
     contraction: Contraction,
     /// That of each other series that it is averaged with.
     others: Vec<Contraction>,
+    stand_ins: Option<StandIns>,
     /// A squared series' conditional is a sum of squares, one for each fibre.
     fibres: Vec<Vec<usize>>,
     /// With nothing given, the one curve that all rows share.
@@ -31,31 +34,42 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn conditional(&self, column: usize, given: &[usize]) -> Result<Conditional, Error> {
-        self.conditional_with(&[], column, given)
+        self.conditional_with(Company::default(), column, given)
     }
 
-    /// The same, averaged with squared `others` that differ only in their coefficients.
+    /// The same, averaged with its `company`.
     pub(crate) fn conditional_with(
         &self,
-        others: &[Self],
+        company: Company,
         column: usize,
         given: &[usize],
     ) -> Result<Conditional, Error> {
         let read = self.distinct(&[column], given)?;
+        let stand_ins = company.stand_ins(&[column], given)?;
+        let filled = stand_ins.as_ref().map_or(given, |stand_ins| &stand_ins.covariates);
         let (contraction, fibres) = if self.form() == Form::Signed {
             let (terms, coefficients) = self.signed_marginal(&read);
             let split = Split::new(&terms, given, &[column]);
             let fibres = fibres(&terms, &split, column);
             (Contraction::new(split, &coefficients), fibres)
         } else {
-            let contraction = Contraction::given(self, given);
+            let contraction = Contraction::given(self, filled);
             let fibres = fibres(self.terms(), &contraction.split, column);
             (contraction, fibres)
         };
-        let others = others.iter().map(|other| Contraction::given(other, given)).collect();
+        let others =
+            company.others().iter().map(|other| Contraction::given(other, filled)).collect();
         let (series, given) = (self.clone(), given.to_vec());
-        let mut conditional =
-            Conditional { series, column, given, contraction, others, fibres, shared: None };
+        let mut conditional = Conditional {
+            series,
+            column,
+            given,
+            contraction,
+            others,
+            stand_ins,
+            fibres,
+            shared: None,
+        };
         if conditional.given.is_empty() {
             let (mut rows, mut curves) = (Rows::default(), Curves::default());
             rows.begin(1, self.axes().len());
@@ -108,22 +122,24 @@ impl Conditional {
         }
         let floor = if let Form::Squared { floor } = self.series.form() { floor } else { 0.0 };
         curves.samples.fill(rows.len(), space.nodes.len(), floor);
-        for contraction in std::iter::once(&self.contraction).chain(&self.others) {
-            contraction.apply(rows);
-            if !self.others.is_empty() {
-                normalise(&mut rows.remainder, floor);
-            }
-            for fibre in &self.fibres {
-                curves.fibre.reshape(rows.len(), fibre.len());
-                for (degree, &position) in fibre.iter().enumerate() {
-                    curves
-                        .fibre
-                        .column_mut(degree)
-                        .copy_from_slice(rows.remainder.column(position));
+        StandIns::for_each(self.stand_ins.as_ref(), &self.series, rows, |rows| {
+            for contraction in std::iter::once(&self.contraction).chain(&self.others) {
+                contraction.apply(rows);
+                if self.is_average() {
+                    normalise(&mut rows.remainder, floor);
                 }
-                self.add_fibre(space, curves);
+                for fibre in &self.fibres {
+                    curves.fibre.reshape(rows.len(), fibre.len());
+                    for (degree, &position) in fibre.iter().enumerate() {
+                        curves
+                            .fibre
+                            .column_mut(degree)
+                            .copy_from_slice(rows.remainder.column(position));
+                    }
+                    self.add_fibre(space, curves);
+                }
             }
-        }
+        });
         space.fit(curves);
         space
     }
@@ -137,8 +153,8 @@ impl Conditional {
         curves: &mut Curves,
         uniform: &mut impl FnMut() -> f64,
     ) -> &CurveSpace {
-        let (Form::Squared { floor }, None, 2.., []) =
-            (self.series.form(), &self.shared, self.fibres.len(), &self.others[..])
+        let (Form::Squared { floor }, None, 2.., false) =
+            (self.series.form(), &self.shared, self.fibres.len(), self.is_average())
         else {
             return self.prepare(rows, curves);
         };
@@ -178,6 +194,10 @@ impl Conditional {
         self.add_fibre(space, curves);
         space.fit(curves);
         space
+    }
+
+    fn is_average(&self) -> bool {
+        !self.others.is_empty() || self.stand_ins.is_some()
     }
 
     fn add_fibre(&self, space: &CurveSpace, curves: &mut Curves) {

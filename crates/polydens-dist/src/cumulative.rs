@@ -2,6 +2,7 @@
 
 use polydens_basis::{Block, Integrals, lanes};
 
+use crate::ensemble::Company;
 use crate::factor::{Contraction, Divisor, Factor};
 use crate::fibres::fibres;
 use crate::workspace::{Rows, blocks};
@@ -52,13 +53,13 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn cumulative(&self, of: &[usize], given: &[usize]) -> Result<Cumulative, Error> {
-        self.cumulative_with(&[], of, given)
+        self.cumulative_with(Company::default(), of, given)
     }
 
-    /// The same, where one column's CDF is averaged with that of `others`.
+    /// The same, where one column's CDF is averaged with that of its `company`.
     pub(crate) fn cumulative_with(
         &self,
-        others: &[Self],
+        company: Company,
         of: &[usize],
         given: &[usize],
     ) -> Result<Cumulative, Error> {
@@ -73,7 +74,7 @@ impl Series {
                 divisor: Divisor::new(self, given),
             },
             (_, &[column]) => {
-                Method::OneColumn(Box::new(self.conditional_with(others, column, given)?))
+                Method::OneColumn(Box::new(self.conditional_with(company, column, given)?))
             }
             (Form::Squared { floor }, _) => {
                 let contraction = Contraction::given(self, given);

@@ -2,7 +2,9 @@
 
 use polydens_basis::{Block, lanes};
 
+use crate::ensemble::Company;
 use crate::factor::{Divisor, Factor};
+use crate::stand_ins::StandIns;
 use crate::workspace::{Rows, blocks};
 use crate::{Error, Form, Series, Workspace};
 
@@ -17,6 +19,7 @@ pub struct Density {
     divisor: Divisor,
     /// The same of each other series that it is averaged with.
     others: Vec<(Factor, Divisor)>,
+    stand_ins: Option<StandIns>,
 }
 
 impl Series {
@@ -26,27 +29,32 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn density(&self, of: &[usize], given: &[usize]) -> Result<Density, Error> {
-        self.density_with(&[], of, given)
+        self.density_with(Company::default(), of, given)
     }
 
-    /// The same, averaged with `others` that differ only in their coefficients.
+    /// The same, averaged with its `company`.
     pub(crate) fn density_with(
         &self,
-        others: &[Self],
+        company: Company,
         of: &[usize],
         given: &[usize],
     ) -> Result<Density, Error> {
-        let read = self.distinct(of, given)?;
+        self.distinct(of, given)?;
+        let (others, stand_ins) = (company.others(), company.stand_ins(of, given)?);
+        let filled = stand_ins.as_ref().map_or(given, |stand_ins| &stand_ins.covariates);
+        let read = self.distinct(of, filled)?;
         let alone = self.axes().len() == 1 && of.len() == 1 && others.is_empty();
-        let (given, others) = if of.is_empty() { (&[][..], &[][..]) } else { (given, others) };
-        let other = |series| (Factor::new(series, &read), Divisor::new(series, given));
+        let (given, filled, others) =
+            if of.is_empty() { Default::default() } else { (given, filled, others) };
+        let other = |series| (Factor::new(series, &read), Divisor::new(series, filled));
         Ok(Density {
             series: self.clone(),
             of: of.to_vec(),
             given: given.to_vec(),
             joint: (!alone && !of.is_empty()).then(|| Factor::new(self, &read)),
-            divisor: Divisor::new(self, given),
+            divisor: Divisor::new(self, filled),
             others: others.iter().map(other).collect(),
+            stand_ins,
         })
     }
 }
@@ -138,7 +146,7 @@ impl Density {
             let factor = values.column_mut(0);
             if let Some(joint) = &self.joint {
                 self.of.iter().for_each(|&column| series.tabulate(column, rows));
-                joint.evaluate(rows, factor);
+                self.average(joint, rows, factor);
             } else if self.of.is_empty() {
                 factor.fill(1.0);
             } else {
@@ -146,8 +154,6 @@ impl Density {
                 series.basis(0).series_at(series.scaled(), rows.standard.column(0), factor);
                 series.form().apply(factor);
             }
-            self.divisor.divide(rows, factor);
-            self.average(rows, factor);
             if series.form() == Form::Signed {
                 negative += lanes::count(factor, |factor| factor < 0.0);
             }
@@ -156,13 +162,23 @@ impl Density {
         Ok(negative)
     }
 
-    /// Averages the `factors` with the other series' own.
-    fn average(&self, rows: &mut Rows, factors: &mut [f64]) {
-        for (count, (joint, divisor)) in (2..).zip(&self.others) {
-            let (own, share) = (&mut [0.0; Block::ROWS][..factors.len()], f64::from(count).recip());
-            joint.evaluate(rows, own);
-            divisor.divide(rows, own);
-            lanes::update(factors, own, move |mean, own| (own - mean).mul_add(share, mean));
-        }
+    /// Writes the mean conditional factor over the series, and over any stand-ins.
+    fn average(&self, joint: &Factor, rows: &mut Rows, factors: &mut [f64]) {
+        let mut count = 0.0;
+        StandIns::for_each(self.stand_ins.as_ref(), &self.series, rows, |rows| {
+            let others = self.others.iter().map(|(joint, divisor)| (joint, divisor));
+            for (joint, divisor) in std::iter::once((joint, &self.divisor)).chain(others) {
+                count += 1.0;
+                if count == 1.0 {
+                    joint.evaluate(rows, factors);
+                    divisor.divide(rows, factors);
+                    continue;
+                }
+                let (own, share) = (&mut [0.0; Block::ROWS][..factors.len()], f64::recip(count));
+                joint.evaluate(rows, own);
+                divisor.divide(rows, own);
+                lanes::update(factors, own, move |mean, own| (own - mean).mul_add(share, mean));
+            }
+        });
     }
 }

@@ -36,6 +36,7 @@ mod inversion;
 pub mod mixture;
 mod sampler;
 mod series;
+mod stand_ins;
 mod summary;
 mod workspace;
 

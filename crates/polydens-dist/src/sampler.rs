@@ -6,6 +6,7 @@ use rand::{Rng, RngExt};
 
 use crate::curve::Curve;
 use crate::curves::{CurveSpace, Curves};
+use crate::ensemble::Company;
 use crate::inversion::{Brackets, Precision};
 use crate::workspace::blocks;
 use crate::{Conditional, Error, Form, Series, Workspace, checks};
@@ -18,6 +19,8 @@ pub struct Sampler {
     series: Series,
     given: Vec<usize>,
     steps: Vec<Conditional>,
+    /// Whether all steps are of one series. An ensemble's covariates have other orders.
+    shares_tables: bool,
 }
 
 impl Series {
@@ -27,20 +30,31 @@ impl Series {
     ///
     /// If a column is out of range or named twice.
     pub fn sampler(&self, of: &[usize], given: &[usize]) -> Result<Sampler, Error> {
-        self.sampler_with(&[], of, given)
+        self.sampler_with(Company::default(), of, given)
     }
 
-    /// The same, where each conditional is averaged with that of `others`.
+    /// The same, where each conditional is averaged with that of its `company`.
     pub(crate) fn sampler_with(
         &self,
-        others: &[Self],
+        company: Company,
         of: &[usize],
         given: &[usize],
     ) -> Result<Sampler, Error> {
         self.distinct(of, given)?;
-        let step = |k: usize| self.conditional_with(others, of[k], &[given, &of[..k]].concat());
+        let step = |k: usize| {
+            let given = [given, &of[..k]].concat();
+            match company.model_of(of[k]) {
+                Some(covariates) => covariates.conditional(of[k], &given),
+                None => self.conditional_with(company, of[k], &given),
+            }
+        };
         let steps = (0..of.len()).map(step).collect::<Result<_, _>>()?;
-        Ok(Sampler { series: self.clone(), given: given.to_vec(), steps })
+        Ok(Sampler {
+            series: self.clone(),
+            given: given.to_vec(),
+            steps,
+            shares_tables: company.is_empty(),
+        })
     }
 }
 
@@ -64,6 +78,9 @@ impl Sampler {
         for span in blocks(len, Block::ROWS) {
             self.series.load(columns, &self.given, span.clone(), rows);
             for (k, step) in self.steps.iter().enumerate() {
+                if !self.shares_tables {
+                    step.given.iter().for_each(|&column| step.series.tabulate(column, rows));
+                }
                 let space = step.prepare_draw(rows, curves, &mut uniform);
                 let drawn = rows.standard.column_mut(step.column);
                 drawn.fill_with(&mut uniform);

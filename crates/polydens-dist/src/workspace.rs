@@ -31,6 +31,8 @@ pub(crate) struct Rows {
     pub products: Block,
     /// What is left of the series once some columns' values are put in.
     pub remainder: Block,
+    /// The curves of a missing covariate, apart from those that the query itself is filling.
+    pub stand_in_curves: Curves,
 }
 
 impl Rows {

@@ -69,10 +69,7 @@ impl Distribution {
                 let alone = |link: &Link| mixture.with_response_links([link.clone()]);
                 mixture.response_links().map(|link| alone(link).map(Self::Mixture)).collect()
             }
-            Self::Ensemble(ensemble) => {
-                let alone = |draw: &Series| Ensemble::new(vec![draw.clone()], ensemble.response());
-                ensemble.draws().iter().map(|draw| alone(draw).map(Self::Ensemble)).collect()
-            }
+            Self::Ensemble(ensemble) => Ok(ensemble.split().map(Self::Ensemble).collect()),
         }
     }
 

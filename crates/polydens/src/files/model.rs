@@ -25,7 +25,27 @@ enum Distribution {
     SquaredSeries { floor: f64, terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
     Mixture(mixture::Mixture),
     LinkDraws(mixture::Draws),
-    SeriesDraws { response: usize, floor: f64, terms: Vec<Vec<usize>>, draws: Vec<Vec<f64>> },
+    SeriesDraws(SeriesDraws),
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct SeriesDraws {
+    response: usize,
+    floor: f64,
+    terms: Vec<Vec<usize>>,
+    draws: Vec<Vec<f64>>,
+    /// With none, the covariates follow their references.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    covariates: Option<Covariates>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Covariates {
+    floor: f64,
+    terms: Vec<Vec<usize>>,
+    coefficients: Vec<f64>,
 }
 
 pub(crate) fn write(model: &Model, report: &Report) -> String {
@@ -42,18 +62,7 @@ pub(crate) fn write(model: &Model, report: &Report) -> String {
             (series.axes(), distribution)
         }
         Own::Ensemble(ensemble) => {
-            let (first, response) = (&ensemble.draws()[0], ensemble.response());
-            let draws = ensemble.draws().iter().map(|draw| draw.coefficients().to_vec()).collect();
-            let floor = if let Form::Squared { floor } = first.form() { floor } else { 0.0 };
-            (
-                first.axes(),
-                Distribution::SeriesDraws {
-                    response,
-                    floor,
-                    terms: list_terms(first.terms()),
-                    draws,
-                },
-            )
+            (ensemble.draws()[0].axes(), Distribution::SeriesDraws(write_draws(ensemble)))
         }
         Own::Mixture(chains) if report.posterior.is_some() => {
             (&[][..], Distribution::LinkDraws(mixture::write_draws(chains)))
@@ -70,11 +79,28 @@ pub(crate) fn write(model: &Model, report: &Report) -> String {
     )
 }
 
+fn write_draws(ensemble: &Ensemble) -> SeriesDraws {
+    let floor =
+        |series: &Series| if let Form::Squared { floor } = series.form() { floor } else { 0.0 };
+    let (first, model) = (&ensemble.draws()[0], ensemble.covariates());
+    SeriesDraws {
+        response: ensemble.response(),
+        floor: floor(first),
+        terms: list_terms(first.terms()),
+        draws: ensemble.draws().iter().map(|draw| draw.coefficients().to_vec()).collect(),
+        covariates: (model.terms().len() > 1).then(|| Covariates {
+            floor: floor(model),
+            terms: list_terms(model.terms()),
+            coefficients: model.coefficients().to_vec(),
+        }),
+    }
+}
+
 pub(crate) fn read(text: &str) -> Result<Model> {
     open(FORMAT, text, |Body { columns, distribution, fit }| {
         let Columns { names, meanings, axes } = column::read(columns)?;
         let has_draws =
-            matches!(distribution, Distribution::LinkDraws(_) | Distribution::SeriesDraws { .. });
+            matches!(distribution, Distribution::LinkDraws(_) | Distribution::SeriesDraws(_));
         if has_draws != fit.posterior.is_some() {
             return Err("draws and the report of their posterior go together".into());
         }
@@ -105,10 +131,15 @@ fn read_distribution(
         Distribution::SquaredSeries { floor, terms, coefficients } => {
             series(&terms, coefficients, Form::Squared { floor }).map(Own::Series)
         }
-        Distribution::SeriesDraws { response, floor, terms, draws } => {
+        Distribution::SeriesDraws(SeriesDraws { response, floor, terms, draws, covariates }) => {
             check_draws(draws.len())?;
             let draws = draws.into_iter().map(|draw| series(&terms, draw, Form::Squared { floor }));
-            Ok(Own::Ensemble(Ensemble::new(draws.collect::<Result<_, _>>()?, response)?))
+            let mut ensemble = Ensemble::new(draws.collect::<Result<_, _>>()?, response)?;
+            if let Some(Covariates { floor, terms, coefficients }) = covariates {
+                let model = series(&terms, coefficients, Form::Squared { floor })?;
+                ensemble = ensemble.with_covariates(model)?;
+            }
+            Ok(Own::Ensemble(ensemble))
         }
         Distribution::Mixture(mixture) => chains(mixture::read(mixture)?),
         Distribution::LinkDraws(draws) => chains(mixture::read_draws(draws)?),

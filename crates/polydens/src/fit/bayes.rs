@@ -1,5 +1,6 @@
 //! Sampling the posterior of a conditional density.
 
+mod covariates;
 mod names;
 
 use polydens_basis::IndexSet;
@@ -133,10 +134,17 @@ impl Job<'_> {
         };
         let spread =
             if options.bayes.prior == Some(Prior::Unit) { Spread::Unit } else { Spread::Decay };
-        let model = SeriesModel::new(axes, response, terms, spread, penalty)?;
+        let model = SeriesModel::new(axes.clone(), response, terms, spread, penalty)?;
         let (columns, weights) = survey.shuffled_sample(options.seed);
         let run = self.sample(&model.posterior(&slices(&columns), &weights)?)?;
-        let ensemble = Ensemble::new(model.series(&run.thinned(limits::SAVED_DRAWS))?, response)?;
+        let ensemble = Ensemble::new(model.series(&run.thinned(limits::SAVED_DRAWS))?, response)?
+            .with_covariates(covariates::fit(
+            axes,
+            response,
+            survey,
+            &slices(&columns),
+            &weights,
+        )?)?;
         let terms = model.terms().map(|term| names::of_series_term(term, names)).collect();
         Ok((Distribution::Ensemble(ensemble), run, terms, weights.len()))
     }

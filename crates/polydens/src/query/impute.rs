@@ -62,7 +62,7 @@ impl Imputer {
         let model = self.query.model.clone();
         if matches!(model.distribution(), Distribution::Ensemble(_)) {
             return Err(Error::usage(
-                "a bare Bayesian series does not model its covariates, so it cannot fill gaps",
+                "a bare Bayesian series cannot tell its covariates from its response, so it cannot fill gaps",
             ));
         }
         let points = self.query.read(rows, &[])?;

@@ -80,7 +80,6 @@ impl Query {
                 unseen_rows.extend(unseen);
             }
         }
-        self.check_covariates(&points)?;
         unseen_rows.sort_unstable();
         unseen_rows.dedup();
         let unseen = if self.fixes_unseen { table.len() } else { unseen_rows.len() } as u64;

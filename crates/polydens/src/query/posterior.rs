@@ -1,9 +1,7 @@
 //! Putting a question to each draw of a Bayesian model.
 
-use super::points::Points;
 use super::tasks::for_each_chunk;
-use super::{Counters, Query, Role};
-use crate::distribution::Distribution;
+use super::{Counters, Query};
 use crate::{Error, Model, Result};
 
 impl Query {
@@ -81,21 +79,5 @@ impl Query {
             (values[outside], values[values.len() - 1 - outside])
         };
         Ok((0..answers[0].len()).map(limits).collect())
-    }
-
-    /// Refuses a gap in a bare series' covariate. Nothing was fitted that could average over it.
-    pub(super) fn check_covariates(&self, points: &Points<'_>) -> Result<()> {
-        if !matches!(self.model.distribution(), Distribution::Ensemble(_)) {
-            return Ok(());
-        }
-        let has_gap = |&column: &usize| points.column(column).iter().any(|value| value.is_nan());
-        let Some(column) =
-            self.with_role(|role| role == Role::GivenByRow).into_iter().find(has_gap)
-        else {
-            return Ok(());
-        };
-        let cause = "it has a gap, and a bare series has no model of its covariates to average \
-                     over; fill the gap, or fit with the default prior and no reference";
-        Err(Error::Column { column: self.model.columns()[column].clone(), cause: cause.into() })
     }
 }

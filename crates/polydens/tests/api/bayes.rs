@@ -97,14 +97,49 @@ fn a_binary_response_converges_at_once() {
 }
 
 #[test]
-fn only_a_bare_series_refuses_a_gap_in_a_covariate() {
-    let gap_in = |column| {
-        map(&square(3), |name, row, x| if (name, row) == (column, 1) { f64::NAN } else { x })
-    };
-    assert!(SMALL[0].log_pdf(&gap_in("x")).unwrap()[1].is_finite());
-    let refusal = SMALL[1].log_pdf(&gap_in("x")).unwrap_err().to_string();
-    assert!(refusal.starts_with("column \"x\": it has a gap"), "{refusal}");
-    assert!(SMALL[1].log_pdf(&gap_in("y")).is_ok());
+fn a_gap_in_a_covariate_is_averaged_over_its_likely_values() {
+    // `x` is far from its uniform reference, and `z` tells much of it.
+    let [a, b, c] = [1, 2, 3].map(|seed| draw(Uniform::new(-1.0, 1.0).unwrap(), 1500, seed));
+    let x = |z: f64, noise: f64| 0.2 + 0.5 * z + 0.3 * noise;
+    let xs: Vec<f64> = (0..1500).map(|row| x(a[row], b[row])).collect();
+    let y = (0..1500).map(|row| 0.5 * xs[row] + 0.25 * (c[row] + c[1499 - row])).collect();
+    let rows = Table::new([("x", xs.clone()), ("y", y), ("z", a.clone())]).unwrap();
+    let bounds = options(&[("x", "-1:1"), ("y", "-1:1"), ("z", "-1:1")], &[]).bounds;
+    let options = Options { bounds, order: Some(vec![4]), ..short(Prior::Unit) };
+    let model = Model::from_json(&polydens::fit(&rows, &options).unwrap().to_json()).unwrap();
+    let (query, at) = (model.query(), |x: Vec<f64>, y: f64, z: Vec<f64>| {
+        Table::new([("y", vec![y; x.len()]), ("x", x), ("z", z)]).unwrap()
+    });
+
+    let likely = (b.iter().map(|&noise| x(0.6, noise)).collect(), vec![0.6; 1500]);
+    for ((x, z), known) in [(likely, 0.6), ((xs, a), f64::NAN)] {
+        let gap = |y: f64| at(vec![f64::NAN], y, vec![known]);
+        for y in [-0.2, 0.1, 0.4] {
+            let mean = mean_and_sd(&query.cdf(&at(x.clone(), y, z.clone())).unwrap()).0;
+            let [low, cdf, high] = [-1e-4, 0.0, 1e-4].map(|by| query.cdf(&gap(y + by)).unwrap()[0]);
+            assert!((cdf - mean).abs() < 0.03, "{cdf} below {y}, not {mean}");
+            assert_close(&query.pdf(&gap(y)).unwrap(), &[(high - low) / 2e-4], 1e-5);
+            assert_close(&query.quantiles(&gap(y), &[cdf]).unwrap()[0], &[y], 1e-7);
+            let draws = query.per_draw(|draw| Ok(draw.cdf(&gap(y))?[0])).unwrap();
+            assert_close(&[mean_and_sd(&draws).0], &[cdf], 1e-9);
+        }
+        let gaps = at(vec![f64::NAN; 1000], 0.0, vec![known; 1000]);
+        let drawn = query.draws(&gaps, 1, 0).unwrap().next().unwrap();
+        let (mean, sd) = mean_and_sd(drawn.get("x").unwrap().values());
+        let truth = mean_and_sd(&x);
+        assert!((mean - truth.0).abs() < 0.05 && (sd - truth.1).abs() < 0.05, "{mean} ± {sd}");
+        assert_uniform(query.cdf(&drawn).unwrap());
+    }
+}
+
+#[test]
+fn a_gap_stops_no_query_and_leaves_other_rows_alone() {
+    let rows = map(&square(3), |name, row, x| if (name, row) == ("x", 1) { f64::NAN } else { x });
+    for model in &*SMALL {
+        let [with, without] = [&rows, &square(3)].map(|rows| model.log_pdf(rows).unwrap());
+        assert!(with[1].is_finite() && model.query().summaries(&rows).unwrap()[1].sd > 0.0);
+        assert_close(&[with[0], with[2]], &[without[0], without[2]], 1e-12);
+    }
 }
 
 #[test]
