@@ -68,8 +68,7 @@ pub struct LinkModel {
 }
 
 impl LinkModel {
-    /// The model around the response's link in the first chain of `start`, whose scale is the
-    /// unit of the location's priors.
+    /// The model around the response's link in the first chain of `start`.
     ///
     /// # Errors
     ///

@@ -32,8 +32,6 @@ pub(super) struct Pool<'a> {
     response: usize,
     covariates: Vec<usize>,
     started: BTreeMap<Key, f64>,
-    /// A typical scale of the starting link, which is the unit of the location's priors.
-    scale: f64,
 }
 
 impl<'a> Pool<'a> {
@@ -49,8 +47,7 @@ impl<'a> Pool<'a> {
         add(&link.series, |output| Part::Series(output + 1));
         let is_covariate = |&column: &usize| column != link.column && domains[column].varies();
         let covariates = (0..domains.len()).filter(is_covariate).collect();
-        let scale = link.log_scale_limits.0.midpoint(link.log_scale_limits.1).exp();
-        Self { domains, response: link.column, covariates, started, scale }
+        Self { domains, response: link.column, covariates, started }
     }
 
     /// The starting location and scale, and the series of an index set.
@@ -150,7 +147,8 @@ impl<'a> Pool<'a> {
         let degree = self.total_degree(key) as f64;
         match key.0 {
             Part::Location | Part::LogScale if is_linear => 1.0,
-            Part::Location => 0.7 * self.scale / degree,
+            // The covariates share out the response's variance, which is 1 however small the noise.
+            Part::Location => 0.7 / (self.covariates.len() as f64).sqrt() / degree,
             Part::LogScale => 0.3 / degree,
             Part::Series(_) => 0.2 / degree,
         }

@@ -89,6 +89,17 @@ fn a_shape_that_changes_with_a_label_is_found() {
 }
 
 #[test]
+fn a_strong_curve_in_few_rows_converges() {
+    for seed in 1..=3 {
+        let x = draw(Uniform::new(0.0, 1.0).unwrap(), 120, seed);
+        let swing = |(&x, noise): (&f64, f64)| (13.0 * x).sin() + (0.03 + 0.2 * x) * noise;
+        let y: Vec<f64> = x.iter().zip(draw(StandardNormal, 120, seed + 100)).map(swing).collect();
+        let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
+        assert!(model.posterior().unwrap().converged, "{}", model.info());
+    }
+}
+
+#[test]
 fn a_binary_response_converges_at_once() {
     let rows = map(&skewed(400, 1), |name, _, x| if name == "y" { f64::from(x > 1.2) } else { x });
     let model = polydens::fit(&rows, &bayes()).unwrap();
