@@ -11,9 +11,8 @@ use crate::evaluator::Evaluator;
 use crate::jumps::Kind;
 use crate::{Convergence, Draw, Error, Moves, Posterior};
 
-/// The draws that each chain takes at first, and the most, if their number is left open.
+/// The draws that each chain takes at first, if their number is left open.
 const FIRST_DRAWS: usize = 500;
-const MOST_DRAWS: usize = 4000;
 /// The rows whose densities show whether chains of varying terms agree.
 const WATCHED_ROWS: usize = 48;
 
@@ -24,8 +23,8 @@ pub struct Settings {
     pub chains: usize,
     /// The sweeps of each chain that tune it, and are not kept.
     pub warmup: usize,
-    /// The sweeps of each chain that are kept. With none there are 500, which are doubled up to
-    /// 4,000 while the chains have not converged, and may yet.
+    /// The sweeps of each chain that are kept. With none there are 500, which are doubled while
+    /// the chains have not converged, and may yet: up to 4,000, or 16,000 for the smallest tables.
     pub draws: Option<usize>,
     /// The seed of everything random.
     pub seed: u64,
@@ -112,7 +111,8 @@ impl Posterior {
             };
             let all: Vec<_> = (0..records[0].traces.len()).into_par_iter().map(judge).collect();
             let convergence = Convergence::worst(all.into_iter().flatten());
-            if settings.draws.is_some() || !is_worth_doubling(draws, convergence) {
+            let most = most_draws(self.responses.len());
+            if settings.draws.is_some() || !is_worth_doubling(draws, most, convergence) {
                 return Ok(Run::new(records, convergence));
             }
             draws *= 2;
@@ -120,11 +120,20 @@ impl Posterior {
     }
 }
 
-/// Whether chains of so many `draws` have not converged, and could within the most that are taken.
-fn is_worth_doubling(draws: usize, convergence: Convergence) -> bool {
+/// The longest chains for so many `rows`. Few rows leave more modes open, and make a sweep cheap.
+fn most_draws(rows: usize) -> usize {
+    match rows {
+        ..=250 => 16_000,
+        251..=500 => 8000,
+        _ => 4000,
+    }
+}
+
+/// Whether chains of so many `draws` have not converged, and could within the `most`.
+fn is_worth_doubling(draws: usize, most: usize, convergence: Convergence) -> bool {
     // The size of chains that still disagree is understated, so it gets the benefit of a factor 2.
-    let best_size = 2.0 * convergence.bulk_size * (MOST_DRAWS / draws) as f64;
-    !convergence.is_reached() && draws < MOST_DRAWS && best_size >= Convergence::LEAST_SIZE
+    let best_size = 2.0 * convergence.bulk_size * (most / draws) as f64;
+    !convergence.is_reached() && draws < most && best_size >= Convergence::LEAST_SIZE
 }
 
 impl Record<'_> {
@@ -198,9 +207,10 @@ mod tests {
     #[test]
     fn draws_double_only_while_convergence_is_within_reach() {
         let of_size = |size| Convergence { r_hat: 1.0, bulk_size: size, tail_size: size };
-        assert!(is_worth_doubling(500, of_size(10.0)) && is_worth_doubling(2000, of_size(40.0)));
+        let doubles = |draws, rows, size| is_worth_doubling(draws, most_draws(rows), of_size(size));
+        assert!(doubles(500, 1000, 10.0) && doubles(2000, 1000, 40.0) && doubles(4000, 100, 20.0));
         for (draws, size) in [(500, 150.0), (500, 5.0), (2000, 10.0), (4000, 90.0)] {
-            assert!(!is_worth_doubling(draws, of_size(size)), "{size} of {draws}");
+            assert!(!doubles(draws, 1000, size), "{size} of {draws}");
         }
     }
 }
