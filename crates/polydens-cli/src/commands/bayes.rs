@@ -5,7 +5,7 @@ use polydens::{BayesOptions, Prior};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of the method bayes, which imply it")]
 pub struct Bayes {
-    /// The draws that each chain keeps [default: 500, doubled up to 4000 until the chains agree]
+    /// The draws that each chain keeps [default: 500, doubled until the chains agree]
     #[arg(long, value_name = "N")]
     draws: Option<usize>,
 

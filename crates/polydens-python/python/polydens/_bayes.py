@@ -30,8 +30,8 @@ class BayesianConditionalDensity(ConditionalDensity):
     Parameters
     ----------
     chains, warmup, draws : int
-        By default 4 chains are each tuned for 300 sweeps. They then keep 500 draws, doubled up to
-        4,000 until they converge.
+        By default 4 chains are each tuned for 300 sweeps. They then keep 500 draws, doubled
+        until they converge, within a limit.
     prior : {"decay", "unit"}
         `"unit"` puts standard normals on a bare series, with no warp, location or floor.
     pool, term_penalty

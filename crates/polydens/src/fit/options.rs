@@ -50,7 +50,7 @@ pub struct Options {
 /// The settings of [`Method::Bayes`]. Any of them implies it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct BayesOptions {
-    /// The draws of each chain. By default 500, doubled up to 4,000 until the chains converge.
+    /// The draws of each chain. By default 500, doubled until the chains converge, within a limit.
     pub draws: Option<usize>,
     /// The sweeps that tune each chain; 300 by default.
     pub warmup: Option<usize>,
