@@ -1,6 +1,9 @@
 //! Joint, marginal and conditional densities.
 
+use polydens_dist::Workspace;
 use polydens_dist::mixture::{Member, Mixture};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
 
 use crate::cases::{ANY, assert_near, brute, link, log_pdf, repeated, single, varied};
 
@@ -105,6 +108,30 @@ fn a_row_does_not_depend_on_the_others() {
         for row in [0, 77, 199] {
             let point: Vec<f64> = columns.iter().map(|column| column[row]).collect();
             assert_eq!(log_pdf(&mixture, of, given, &repeated(&point, 1)), [together[row]]);
+        }
+    }
+}
+
+#[test]
+fn a_column_that_is_nearly_a_curved_function_of_hidden_ones_keeps_its_density() {
+    let curved = [(0, &[(0, 0)][..], 0.7), (0, &[(1, 2)], 0.4), (0, &[(0, 1), (2, 1)], 0.5)];
+    let mut links: Vec<_> = (0..3).map(|column| link(column, 64, 1.0, &[])).collect();
+    links.extend([link(3, 8, 1e-4, &curved), link(4, 8, 0.8, &[(0, &[(2, 0)], 0.6)])]);
+    let mixture = single(vec![ANY; 5], links);
+
+    let mut draws = vec![vec![0.0; 400_000]; 5];
+    let (sampler, rng) =
+        (mixture.sampler(&[3, 4], &[]).unwrap(), &mut ChaCha8Rng::seed_from_u64(0));
+    sampler.fill(rng, &mut draws, &mut Workspace::default()).unwrap();
+    for (of, tolerance) in [(&[3][..], 0.06), (&[3, 4], 0.15)] {
+        for value in [-1.2, 0.0, 0.8] {
+            let point = [0.0, 0.0, 0.0, value, 0.3];
+            let is_near =
+                |&row: &usize| of.iter().all(|&j| (draws[j][row] - point[j]).abs() < 0.15);
+            let share = (0..draws[0].len()).filter(is_near).count() as f64 / draws[0].len() as f64;
+            let expected = (share / 0.3f64.powi(of.len() as i32)).ln();
+            let found = log_pdf(&mixture, of, &[], &repeated(&point, 1))[0];
+            assert_near(found, expected, tolerance, (of, value));
         }
     }
 }

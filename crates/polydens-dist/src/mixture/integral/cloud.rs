@@ -55,6 +55,7 @@ pub struct Cloud {
     heaviest: (usize, usize),
     /// Whether the last batch left that point the heaviest.
     stuck: bool,
+    blurs: Vec<(usize, f64)>,
 }
 
 impl Cloud {
@@ -62,7 +63,13 @@ impl Cloud {
     pub fn begin(&mut self, site: Site, tools: &mut Tools) {
         self.batches.resize_with(SIZES.len(), Batch::default);
         self.len = 0;
-        self.batches[0].proposal.reset(site.route.hidden.len());
+        let (prior, route) = (&mut self.batches[0].proposal, site.route);
+        prior.reset(route.hidden.len());
+        self.blurs.clear();
+        // Along one number there is no sheet to miss.
+        if route.is_for_mass && route.hidden.len() > 1 + route.labels.len() {
+            tools.tangent.find_blurs(site, &mut tools.walker, prior, &mut self.blurs);
+        }
         self.add_batch(site, tools);
     }
 
@@ -114,9 +121,10 @@ impl Cloud {
                 .zip(self.coordinates(point))
                 .for_each(|(centre, r)| *centre = r);
         }
+        let blurred = Site { blurs: &self.blurs, ..site };
         match start {
-            Some(start) => tools.tangent.climb(site, &mut tools.walker, &mut proposal, start),
-            None => tools.tangent.shape(site, &mut tools.walker, &mut proposal),
+            Some(start) => tools.tangent.climb(blurred, &mut tools.walker, &mut proposal, start),
+            None => tools.tangent.shape(blurred, &mut tools.walker, &mut proposal),
         }
         self.batches[self.len].proposal = proposal;
         self.add_batch(site, tools);
@@ -161,7 +169,7 @@ impl Cloud {
         values.reshape(size, WATCHED + 1);
         spare.reshape(size, 1);
         walker.walk(
-            site,
+            Site { blurs: &self.blurs, ..site },
             (points, Coordinates::Residuals),
             spare.column_mut(0),
             |Visit { step, values: drawn, .. }| {

@@ -10,7 +10,7 @@ use polydens_basis::{Block, lanes};
 use super::table::Table;
 use super::{Cloud, Readings, Role, Site, Tools, Walker, kronecker_steps, share};
 use crate::inversion::Precision;
-use crate::mixture::{LabelLink, Step};
+use crate::mixture::{LabelLink, Placed, Step};
 
 const DRAWS: usize = 16 * Block::ROWS;
 /// The draws answer where their weights sum to this many times the heaviest.
@@ -19,6 +19,9 @@ const ENOUGH: f64 = 25.0;
 const GRAINS: (f64, f64) = (4e-3, 0.05);
 /// Below this log density, ancestors beyond all the draws may be the best explanation.
 const LOG_REMOTE: f64 = -8.0;
+/// A link narrower than this, in its column's spreads, is blurred to twice as much. The draws
+/// then smooth its locations as a kernel estimate would.
+const SHARP: f64 = 0.035;
 /// The draws are not tried at standardised values beyond this.
 const REACH: f64 = 12.0;
 
@@ -78,6 +81,13 @@ impl Margin {
         for first in (0..DRAWS).step_by(Block::ROWS) {
             draw_ancestors(site, first, walker);
             walker.place(step);
+            let is_sharp = |placed: &Placed| {
+                2 * lanes::count(placed.inverse_scales(), |inverse| inverse * SHARP > 1.0)
+                    > Block::ROWS
+            };
+            if let Some(link) = step.number().filter(|_| is_sharp(&walker.placed)) {
+                link.blur(2.0 * SHARP, &mut walker.placed);
+            }
             for (&value, (sum, top)) in nodes.iter().zip(&mut totals).filter(|n| is_tried(*n.0)) {
                 walker.values.fill(value);
                 weights.fill(0.0);

@@ -17,6 +17,12 @@ const NEAR: f64 = 2.0;
 /// The weight that leaves a hidden residual all but free.
 const SLACK: f64 = 0.01;
 
+/// A link is blurred to this share of the spread that the hidden links give its location, which
+/// adds about 1% to the variance.
+const BLUR: f64 = 1.0 / 12.0;
+/// That is worth the loss of its series only if it makes the link this many times as wide.
+const LEAST_WIDENING: f64 = 2.5;
+
 /// The first step of a climb, which decides the peak that it reaches.
 ///
 /// An outlying observation is explained by the tail of its own link or of any hidden ancestor's,
@@ -59,6 +65,8 @@ pub struct Tangent {
     lines: Vec<f64>,
     /// The weight of each hidden link, and then of each dependent one.
     weights: Vec<f64>,
+    /// Each dependent link's step, and the unit of its residual at the centre.
+    units: Vec<(usize, f64)>,
 }
 
 /// The references of the hidden links, and of the dependent ones.
@@ -98,6 +106,37 @@ impl Tangent {
                 break;
             }
         }
+    }
+
+    /// Lists the dependent links to blur, each with its least scale. `proposal` is the prior.
+    ///
+    /// A link that is nearly a function of hidden parents confines them to a thin, curved sheet,
+    /// most of which any straight proposal misses. The integral barely depends on the sheet's
+    /// thickness, unless the other observed links pin down the same direction.
+    pub fn find_blurs(
+        &mut self,
+        site: Site,
+        walker: &mut Walker,
+        proposal: &mut Proposal,
+        blurs: &mut Vec<(usize, f64)>,
+    ) {
+        let n = proposal.centre.len();
+        self.linearise(site, walker, &proposal.centre);
+        self.weights.clear();
+        self.weights.resize(n + self.units.len(), 1.0);
+        self.factorise(proposal);
+        for (line, &(step, unit)) in self.lines.chunks_mut(n + 1).zip(&self.units) {
+            for i in 0..n {
+                let row = &proposal.factor[i * n..][..=i];
+                line[i] = (line[i] - dot(&row[..i], line)) / row[i];
+            }
+            // By its leverage, the residual's spread given all the others.
+            let spread = (1.0 - dot(&line[..n], line)).max(1e-14).sqrt().recip();
+            if BLUR * spread > LEAST_WIDENING {
+                blurs.push((step, BLUR * spread * unit));
+            }
+        }
+        proposal.reset(n);
     }
 
     /// Forgets the dependent links.
@@ -146,7 +185,7 @@ impl Tangent {
     }
 
     fn linearise(&mut self, site: Site, walker: &mut Walker, centre: &[f64]) {
-        let Self { stencil, logs, lines, .. } = self;
+        let Self { stencil, logs, lines, units, .. } = self;
         let last = centre.len();
         stencil.reshape(last + 1, last);
         for (j, &r) in centre.iter().enumerate() {
@@ -157,10 +196,12 @@ impl Tangent {
         }
         logs.resize(last + 1, 0.0);
         lines.clear();
+        units.clear();
         walker.walk(site, (stencil, Coordinates::Smooth), logs, |visit| {
             if visit.role == Role::Dependent {
                 let residual = |i: usize| visit.placed.misfit(i, visit.values[i], visit.radius);
                 push_line(lines, centre, residual);
+                units.push((visit.step, visit.placed.spread(last, visit.radius)));
             }
         });
     }

@@ -42,6 +42,8 @@ pub struct Site<'a> {
     pub route: &'a Route,
     pub readings: &'a Readings,
     pub row: usize,
+    /// The dependent steps that are [blurred](super::Tangent::find_blurs), each with its least scale.
+    pub blurs: &'a [(usize, f64)],
 }
 
 /// What a point's coordinates are, and so what its density is per unit of.
@@ -150,7 +152,7 @@ impl Walker {
     /// `visit` sees each number's link that it includes.
     pub fn walk(
         &mut self,
-        Site { strand, route, readings, row }: Site,
+        Site { strand, route, readings, row, blurs }: Site,
         (points, coordinates): (&Block, Coordinates),
         logs: &mut [f64],
         mut visit: impl FnMut(Visit),
@@ -183,6 +185,10 @@ impl Walker {
                     continue;
                 }
                 self.place(step);
+                let blur = blurs.iter().find(|blur| blur.0 == index);
+                if let Some((link, &(_, least))) = step.number().zip(blur) {
+                    link.blur(least, &mut self.placed);
+                }
                 self.values.fill(value);
                 self.radii.fill(radius);
             }

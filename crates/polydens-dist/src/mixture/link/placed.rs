@@ -61,6 +61,14 @@ impl Link {
         self.settle(placed);
     }
 
+    /// Makes every row's placed link a bare reference whose scale is `least` or more.
+    pub(in crate::mixture) fn blur(&self, least: f64, placed: &mut Placed) {
+        let (least_log, most_inverse) = (least.ln(), least.recip());
+        lanes::map(&mut placed.log_scales, move |log| log.max(least_log));
+        lanes::map(&mut placed.inverse_scales, move |inverse| inverse.min(most_inverse));
+        self.settle(placed);
+    }
+
     fn invert_scales(&self, Placed { log_scales, inverse_scales, .. }: &mut Placed) {
         let (least, most) = self.log_scale_limits;
         lanes::zip(
@@ -165,6 +173,11 @@ impl Placed {
     pub(in crate::mixture) fn misfit(&self, row: usize, middle: f64, radius: f64) -> f64 {
         let inverse = self.inverse_scales[row];
         residual(middle, self.locations[row], inverse) / widening(radius, inverse)
+    }
+
+    /// The unit of a row's [`misfit`](Self::misfit).
+    pub(in crate::mixture) fn spread(&self, row: usize, radius: f64) -> f64 {
+        widening(radius, self.inverse_scales[row]) / self.inverse_scales[row]
     }
 
     /// Writes every row's [`misfit`](Self::misfit), and takes the log of its unit from `logs`.

@@ -89,6 +89,7 @@ impl Evidence {
                 cases
             }
         });
+        evidence.parts.iter_mut().for_each(|part| part.route.is_for_mass = true);
         for part in evidence.parts.iter_mut().filter(|part| is_lone && !part.route.is_closed()) {
             let steps = mixture.strand(part.strand).chain.steps();
             let lone = steps.iter().position(|step| observed.contains(&step.column()));
@@ -115,7 +116,7 @@ impl Evidence {
     /// Part `k`'s integrand at one row.
     pub fn site<'a>(&'a self, k: usize, warped: &'a Warped, row: usize) -> Site<'a> {
         let Part { route, frame, .. } = &self.parts[k];
-        Site { strand: self.strand(k), route, readings: &warped.readings[*frame], row }
+        Site { strand: self.strand(k), route, readings: &warped.readings[*frame], row, blurs: &[] }
     }
 
     /// Starts a block with these `indices` of the `points`.
