@@ -16,12 +16,13 @@ fn the_table_fits_as_it_is_and_info_repeats_the_summary() {
     let fit = folder.run("fit penguins.csv -o model.json");
     assert_eq!(fit.stdout, "");
     assert!(fit.stderr.contains("3 labels: Adelie, Gentoo, Chinstrap"), "{}", fit.stderr);
-    assert!(fit.stderr.contains("344 (11 with gaps)") && fit.stderr.contains("grid of 25"));
+    assert!(fit.stderr.contains("344 (11 with gaps)") && fit.stderr.contains("in steps of 25"));
     assert_eq!(folder.run("sample model.json -n 1").header(), PENGUINS.lines().next().unwrap());
 
     let info = folder.run("info model.json").stdout;
     assert!(MEASURES.split(',').all(|name| info.contains(name)), "{info}");
-    assert!(fit.stderr.ends_with(&info));
+    let found = fit.stderr.lines().skip(1).take_while(|line| !line.starts_with("saved:"));
+    assert!(info.contains(found.collect::<Vec<_>>().join("\n").trim_end()), "{info}");
     let json = folder.run("info model.json --json").stdout;
     let json: serde_json::Value = serde_json::from_str(&json).unwrap();
     assert_eq!(json["method"], "auto");

@@ -83,6 +83,11 @@ impl Sink {
 }
 
 impl Output {
+    /// The name of the file that will hold the result, unless it goes to a stream.
+    pub fn file_name(&self) -> Option<String> {
+        matches!(self.sink, Sink::Replacement { .. }).then(|| self.name.clone())
+    }
+
     /// The extension of the file's name, in lower case.
     pub fn extension(&self) -> Option<String> {
         Some(Path::new(&self.name).extension()?.to_string_lossy().to_lowercase())

@@ -1,23 +1,21 @@
 //! A model described for a person.
 
+mod columns;
 mod display;
+mod outline;
 mod posterior;
 
 use polydens_dist::mixture::{Domain, Recording};
-use polydens_dist::{Form, Series, Workspace};
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
+use polydens_dist::{Form, Series};
 use serde::Serialize;
 
+use self::outline::Outline;
 use crate::distribution::Distribution;
-use crate::{Meaning, Model, Report, Table};
-
-/// The probabilities of [`ColumnInfo::quantiles`].
-const SHOWN: [f64; 3] = [0.05, 0.5, 0.95];
+use crate::{Meaning, Model, Report};
 
 /// A model's description. It displays as a few lines of text, and serialises with more detail.
 ///
-/// The alternate form, `{:#}`, leaves out a series' losses by order and a posterior's moves and terms.
+/// The alternate form, `{:#}`, says what was found, and leaves out how the model is built.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Info {
@@ -33,6 +31,9 @@ pub struct Info {
     pub response: Option<String>,
     /// Each modelled column.
     pub columns: Vec<ColumnInfo>,
+    /// In a mixture, the few pairs of numbers or dates that move together most; with a response,
+    /// only its own.
+    pub trends: Vec<Trend>,
     /// How the model was fitted.
     #[serde(flatten)]
     pub report: Report,
@@ -48,6 +49,16 @@ pub struct MixtureInfo {
     pub chains: usize,
     /// The links in all of those, which the time of a query grows with.
     pub links: usize,
+}
+
+/// Two columns that rise and fall together, or against each other.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Trend {
+    /// Their names, with any response first.
+    pub columns: [String; 2],
+    /// Spearman's correlation in 4,000 of the model's draws.
+    pub rank_correlation: f64,
 }
 
 /// One column of a model.
@@ -102,8 +113,8 @@ impl Info {
             order: series.map(|series| series.terms().orders()[j]),
             quantiles,
         };
-        let columns =
-            model.columns().iter().enumerate().zip(quantiles(model)).map(column).collect();
+        let Outline { quantiles, trends } = Outline::of(model);
+        let columns = model.columns().iter().enumerate().zip(quantiles).map(column).collect();
         let (form, floor) = match series.map(Series::form) {
             _ if report.posterior.is_some() => ("posterior", None),
             Some(Form::Signed) => ("signed", None),
@@ -132,37 +143,8 @@ impl Info {
             }),
             response: model.response().map(String::from),
             columns,
+            trends,
             report: report.clone(),
         }
     }
-}
-
-/// Each column's quantiles at [`SHOWN`].
-fn quantiles(model: &Model) -> Vec<Vec<f64>> {
-    const DRAWS: usize = 4000;
-    let Some(mixture) = model.mixture() else {
-        let exact = |name| model.query().of([name])?.quantiles(&Table::blank(1), &SHOWN);
-        return model
-            .columns()
-            .iter()
-            .map(|name| exact(name).unwrap_or_default().concat())
-            .collect();
-    };
-    // Integrating out all other columns, for each in turn, would take longer than many fits.
-    let mut columns = vec![vec![0.0; DRAWS]; model.columns().len()];
-    let drawn = mixture.sampler(&(0..columns.len()).collect::<Vec<_>>(), &[]).and_then(|sampler| {
-        sampler.fill(&mut ChaCha8Rng::seed_from_u64(0), &mut columns, &mut Workspace::default())
-    });
-    let pick = |(mut values, meaning): (Vec<f64>, &Meaning)| {
-        if meaning.labels().is_some() {
-            return Vec::new();
-        }
-        values.sort_unstable_by(f64::total_cmp);
-        drawn
-            .iter()
-            .flat_map(|()| SHOWN)
-            .map(|p| meaning.snap(values[(p * DRAWS as f64) as usize]))
-            .collect()
-    };
-    columns.into_iter().zip(model.meanings()).map(pick).collect()
 }

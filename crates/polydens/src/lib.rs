@@ -49,7 +49,7 @@ pub use fit::{
     Progress, ReferenceChoice, Sketch, SketchInfo, fit, fit_bootstrap, fit_bootstrap_with_progress,
     fit_moments, fit_sketch, fit_with_progress,
 };
-pub use info::{ColumnInfo, Info, MixtureInfo};
+pub use info::{ColumnInfo, Info, MixtureInfo, Trend};
 pub use model::Model;
 pub use polydens_basis::Degree;
 pub use polydens_dist::Summary;

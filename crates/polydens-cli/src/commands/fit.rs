@@ -93,6 +93,13 @@ impl Fit {
         };
 
         say(format_args!("{:#}", model.info()));
-        output.finish_with_file(&model.to_json())
+        let file_name = output.file_name();
+        output.finish_with_file(&model.to_json())?;
+        if let Some(name) = file_name {
+            say(format_args!(
+                "\nsaved:   {name}; `polydens report` plots it, and `polydens info` says more"
+            ));
+        }
+        Ok(())
     }
 }

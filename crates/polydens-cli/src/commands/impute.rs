@@ -72,7 +72,7 @@ impl Impute {
                 None => Imputer::best(&model),
             };
             if draw == 1 && given.is_none() {
-                say(model.info());
+                say(format_args!("{:#}", model.info()));
             }
             complete(&dataset, data, &model, &mut imputer, random, &mut writer)?;
             if draw == 1 {

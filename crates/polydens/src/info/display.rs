@@ -1,13 +1,42 @@
 //! A model's description as lines of text.
 
 use std::fmt;
-use std::iter::repeat;
 
-use super::{ColumnInfo, Info, MixtureInfo};
+use super::columns::{counted, rounded};
+use super::{ColumnInfo, Info, MixtureInfo, Trend};
+use crate::Origin;
 use crate::text::{describe_rows, printable, write_notes, write_table};
-use crate::{Meaning, Origin};
 
 impl Info {
+    fn write_subject(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let subject = match (&self.response, &self.columns[..]) {
+            (_, [only]) => format!("distribution of {}", only.name),
+            (Some(response), all) => {
+                let others = counted(all.len().saturating_sub(1), "other column");
+                format!("distribution of {response}, given {others}")
+            }
+            (None, all) => format!("joint distribution of {} columns", all.len()),
+        };
+        write!(f, "model:   the {}", printable(&subject))?;
+        if f.alternate() {
+            write!(f, ", by the method {}", printable(&self.report.method))?;
+        }
+        writeln!(f, "{}", if self.form == "signed" { "; its density can be negative" } else { "" })
+    }
+
+    fn write_trends(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (k, Trend { columns, rank_correlation }) in self.trends.iter().enumerate() {
+            let [first, second] = columns.each_ref().map(|name| printable(name));
+            let heading = if k == 0 { "\ntrends:  " } else { "         " };
+            let way = if *rank_correlation > 0.0 { "rises" } else { "falls" };
+            writeln!(
+                f,
+                "{heading}{first} {way} with {second} (rank correlation {rank_correlation:.2})"
+            )?;
+        }
+        Ok(())
+    }
+
     fn write_method(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { form, terms, report, .. } = self;
         write!(f, "method:  {}, ", printable(&report.method))?;
@@ -27,9 +56,6 @@ impl Info {
         }
         if let Some(penalty) = report.penalty {
             write!(f, " with roughness penalty {}", rounded(penalty, 2))?;
-        }
-        if let Some(response) = &self.response {
-            write!(f, ", for {} given the rest", printable(response))?;
         }
         writeln!(f)
     }
@@ -95,40 +121,20 @@ impl Info {
         writeln!(f, "\nestimated loss, less a constant, by common order:")?;
         write_table(f, [heading.map(String::from).to_vec()].into_iter().chain(lines))
     }
-
-    fn write_columns(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut heading = vec!["column", "kind", "5%", "median", "95%"];
-        if self.mixture.is_none() {
-            heading.extend(["order", "reference"]);
-        } else if self.columns.iter().any(|column| column.values().is_some()) {
-            heading.push("values");
-        }
-        let lines = self.columns.iter().map(|column| {
-            let start = [printable(&column.name), column.kind.to_owned()];
-            let end = column
-                .order
-                .map(|order| order.to_string())
-                .into_iter()
-                .chain(column.reference.clone());
-            let quantiles = column.shown_quantiles().chain(repeat(String::new())).take(3);
-            start.into_iter().chain(quantiles).chain(column.values()).chain(end).collect()
-        });
-        writeln!(f)?;
-        write_table(
-            f,
-            [heading.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(lines),
-        )
-    }
 }
 
 /// The alternate form, `{:#}`, is the brief one.
 impl fmt::Display for Info {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (report, is_brief) = (&self.report, f.alternate());
-        self.write_method(f)?;
+        self.write_subject(f)?;
+        if !is_brief {
+            self.write_method(f)?;
+        }
         self.write_origin(f)?;
         report.posterior.iter().try_for_each(|posterior| posterior.write_diagnostics(f))?;
         self.write_columns(f)?;
+        self.write_trends(f)?;
         if let Some(posterior) = report.posterior.as_ref().filter(|_| !is_brief) {
             posterior.write_terms(f)?;
         }
@@ -141,55 +147,4 @@ impl fmt::Display for Info {
         }
         Ok(())
     }
-}
-
-impl ColumnInfo {
-    /// Its labels, its heaps, or a grid that its kind does not already tell of.
-    fn values(&self) -> Option<String> {
-        if let Some(labels) = self.meaning.labels() {
-            return Some(describe_labels(labels));
-        }
-        let heaps: Vec<_> = self.heaps.iter().map(|&heap| self.meaning.label(heap)).collect();
-        match (&self.meaning, self.step) {
-            (Meaning::Integer | Meaning::Date, Some(1.0)) => None,
-            (Meaning::Number | Meaning::Integer, Some(step)) => Some(format!("grid of {step}")),
-            (Meaning::Date, Some(step)) => Some(format!("grid of {step} days")),
-            (_, Some(step)) => Some(format!("grid of {step} s")),
-            (_, None) => (!heaps.is_empty()).then(|| format!("heaped at {}", first_few(&heaps))),
-        }
-    }
-
-    /// The quantiles, short enough to read at a glance.
-    fn shown_quantiles(&self) -> impl Iterator<Item = String> {
-        self.quantiles.iter().map(|&x| match &self.meaning {
-            Meaning::Number => rounded(x, digits_to_tell_apart(&self.quantiles)),
-            meaning => meaning.show(x.round()).to_string(),
-        })
-    }
-}
-
-/// How many labels there are, and the commonest.
-fn describe_labels(labels: &[String]) -> String {
-    format!("{}: {}", counted(labels.len(), "label"), first_few(labels))
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-fn first_few(texts: &[impl AsRef<str>]) -> String {
-    const SHOWN: usize = 5;
-    let shown: Vec<_> = texts.iter().take(SHOWN).map(|text| printable(text.as_ref())).collect();
-    shown.join(", ") + if texts.len() > SHOWN { ", …" } else { "" }
-}
-
-/// Three significant digits of the values' spread, however far they are from zero.
-fn digits_to_tell_apart(values: &[f64]) -> usize {
-    let (low, high) = polydens_basis::lanes::range(values);
-    3 + (low.abs().max(high.abs()) / (high - low)).log10().ceil().clamp(0.0, 14.0) as usize
-}
-
-fn rounded(x: f64, digits: usize) -> String {
-    let short: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
-    format!("{short:?}").trim_end_matches(".0").to_owned()
 }

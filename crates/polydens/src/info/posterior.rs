@@ -15,6 +15,9 @@ impl PosteriorReport {
         let verdict = if self.converged { "converged" } else { "NOT CONVERGED" };
         let r_hat = if self.r_hat < 1e3 { format!("{:.3}", self.r_hat) } else { "huge".into() };
         writeln!(f, "chains:  {chains} of {draws} draws after {warmup} of warm-up, {verdict}")?;
+        if f.alternate() {
+            return Ok(());
+        }
         writeln!(
             f,
             "checks:  R-hat {r_hat}, effective size {bulk_size:.0} (bulk) and {tail_size:.0} (tail), {divergences} divergences"
@@ -27,7 +30,7 @@ impl PosteriorReport {
         let rate =
             |(kind, share): (&str, Option<f64>)| Some(format!("{:.0}% of {kind}", 100.0 * share?));
         let rates: Vec<String> = kinds.into_iter().filter_map(rate).collect();
-        if !rates.is_empty() && !f.alternate() {
+        if !rates.is_empty() {
             writeln!(f, "moves:   {} accepted", rates.join(", "))?;
         }
         Ok(())
