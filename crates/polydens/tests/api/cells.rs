@@ -46,7 +46,7 @@ fn integers_sum_to_one_in_one_column_and_in_two() {
 fn draws_land_on_the_grid_and_follow_the_density() {
     let model = fitted(&shaped(2000, |z| (4.0 * z).round() / 4.0 + 10.0));
     assert_eq!(model.info().columns[0].step, Some(0.25));
-    assert!(model.info().to_string().contains("grid of 0.25"));
+    assert!(model.info().to_string().contains("in steps of 0.25"));
     assert!(drawn(&model).iter().all(|x| (4.0 * x).fract() == 0.0));
     let grid: Vec<f64> = (28..=52).map(|k| f64::from(k) / 4.0).collect();
     assert_shares_follow(&model.query(), "x", &grid, 0.25);
@@ -72,7 +72,7 @@ fn a_heap_at_zero_keeps_its_share_whether_or_not_the_rest_is_rounded() {
         assert_close(&[share_of(0.0, &drawn), density], &[share_of(0.0, values); 2], 0.02);
         assert!(drawn.iter().all(|&x| x >= 0.0));
     }
-    assert!(fitted(&continuous).info().to_string().contains("heaped at 0"));
+    assert!(fitted(&continuous).info().to_string().contains("often exactly 0"));
 }
 
 #[test]
