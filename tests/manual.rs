@@ -28,6 +28,10 @@ fn every_command_has_an_example_that_runs_and_options_that_are_documented() {
     let commands = listed.map_while(|line| line.split_whitespace().next());
     let commands: Vec<_> = commands.filter(|&command| command != "help").collect();
     assert!(commands.contains(&"fit"), "{overview}");
+    assert!(!examples(&overview).is_empty());
+    for call in examples(&overview) {
+        folder.run(call);
+    }
 
     for command in commands {
         let help = folder.run(&format!("{command} --help")).stdout;

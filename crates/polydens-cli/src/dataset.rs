@@ -92,6 +92,12 @@ impl Dataset {
         self.totals_notice.call_once(|| self.input.check_end(rows));
     }
 
+    /// Refuses a table that lacks one of these columns, and suggests the header that was meant.
+    pub fn require<'n>(&self, names: impl IntoIterator<Item = &'n str>) -> Result<()> {
+        let find = |name| self.file.layout.position(name).map(drop);
+        names.into_iter().try_for_each(find).context(self.input.clone())
+    }
+
     /// An empty batch for these columns.
     pub fn batch(&self, columns: &[String]) -> Result<Batch, TableError> {
         let parse = |name| self.parses.get(name).cloned().unwrap_or(Parse::Numbers);

@@ -54,9 +54,7 @@ impl Points {
     /// The query of a command that, unless told otherwise, conditions on what the table has.
     pub fn conditional_query(&self, question: &Question, model: &Model) -> Result<Query> {
         match &self.table {
-            Some((_, rows)) => {
-                question.query_given_present(model, |name| rows.layout().has_column(name))
-            }
+            Some((_, rows)) => question.query_given_present(model, rows.layout()),
             None => question.query(model),
         }
     }

@@ -1,12 +1,12 @@
 //! What every query names: the model, the columns it is about and the conditions.
 
 use anyhow::{Result, bail};
-use polydens::{Meaning, Model, PosteriorReport, Query, Tally};
+use polydens::{Meaning, Model, PosteriorReport, Query, Tally, did_you_mean};
 
 use super::shape::column_name;
 use crate::input::Input;
 use crate::messages::{WrongCall, note};
-use crate::table::Reading;
+use crate::table::{Layout, Reading};
 
 #[derive(clap::Args)]
 pub struct Question {
@@ -65,27 +65,35 @@ impl Question {
         self.about(model.query().given_columns(columns)?.given(values)?)
     }
 
-    /// The query, which without `--given` is conditional on the other columns that are `present`.
-    pub fn query_given_present(
-        &self,
-        model: &Model,
-        present: impl Fn(&str) -> bool,
-    ) -> Result<Query> {
+    /// The query, which without `--given` is conditional on the other columns that `points` has.
+    pub fn query_given_present(&self, model: &Model, points: &Layout) -> Result<Query> {
         if !self.given.is_empty() || model.response().is_some() {
             return self.query(model);
         }
         let others = model.columns().iter().filter(|name| !self.of.contains(name));
-        let given: Vec<_> = others.map(String::as_str).filter(|name| present(name)).collect();
+        let (given, absent): (Vec<_>, Vec<_>) =
+            others.cloned().partition(|name| points.has_column(name));
         if given.len() == model.columns().len() {
             bail!(WrongCall(
                 "POINTS has all the model's columns; choose among them with --of".into()
             ));
         }
-        let query = self.about(model.query().given_columns(given.iter().copied())?)?;
+        let query = self.about(model.query().given_columns(&given)?)?;
         if given.is_empty() {
             note("conditioning on nothing: POINTS has none of the model's other columns");
         } else {
             note(format_args!("conditioning on {}", given.join(", ")));
+        }
+        // A misspelt header would otherwise drop a condition unnoticed.
+        let is_used = |header: &&str| {
+            let place = points.position(header).ok();
+            model.columns().iter().any(|name| points.position(name).ok() == place)
+        };
+        for header in points.names().filter(|header| !is_used(header)) {
+            let hint = did_you_mean(header, &absent);
+            if !hint.is_empty() {
+                note(format_args!("the model has no column {header:?}{hint}"));
+            }
         }
         Ok(query)
     }

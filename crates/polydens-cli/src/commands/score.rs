@@ -30,6 +30,7 @@ impl Score {
             model.columns(),
             model.meanings(),
         )?;
+        dataset.require([query.target_columns(), query.point_columns()].concat())?;
         let score = query.score(&dataset).context(self.data)?;
         output.finish_with(zmij::Buffer::new().format(score))?;
         report_tally(query.tally());

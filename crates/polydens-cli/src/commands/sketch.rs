@@ -46,7 +46,9 @@ impl MakeSketch {
                 pattern.columns(),
                 pattern.meanings(),
             )?;
-            Sketch::like(&pattern, &dataset, self.shape.selection.weights.as_deref())
+            let weights = self.shape.selection.weights.as_deref();
+            dataset.require(pattern.columns().iter().map(String::as_str).chain(weights))?;
+            Sketch::like(&pattern, &dataset, weights)
         } else {
             let options = self.shape.into_options();
             Sketch::new(&Dataset::to_model(&self.data, &self.reading, &options)?, &options)
