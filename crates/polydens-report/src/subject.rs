@@ -168,7 +168,7 @@ fn draws(model: &Model, data: Option<&Rows>, seed: u64) -> Result<Rows> {
     }
     let width = model.columns().len();
     let count = match model.mixture() {
-        Some(_) => (MIXTURE_CELLS / width).min(MOST_MIXTURE_DRAWS),
+        Some(_) => (MIXTURE_CELLS / width).clamp(SERIES_DRAWS, MOST_MIXTURE_DRAWS),
         None => SERIES_DRAWS,
     };
     Rows::unweighted(vec![vec![f64::NAN]; width]).redrawn(model, count, seed)

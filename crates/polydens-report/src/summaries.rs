@@ -25,6 +25,11 @@ pub fn even_edges(low: f64, high: f64, bins: usize) -> Vec<f64> {
     (0..=bins).map(edge).collect()
 }
 
+/// How many bins suit a histogram of so many `values`.
+pub fn bins_for(values: usize) -> usize {
+    (3.0 * (values as f64).cbrt()).clamp(8.0, 60.0) as usize
+}
+
 /// The middle of each bin.
 pub fn middles(edges: &[f64]) -> Vec<f64> {
     edges.windows(2).map(|ends| ends[0].midpoint(ends[1])).collect()

@@ -8,6 +8,8 @@ use crate::summaries::{extent, quantile};
 const TAIL: f64 = 0.001;
 /// A plot ends within this many times the width of the middle 80% from that middle.
 const REACH: f64 = 2.0;
+/// A draw straggles if it is beyond the middle 98% by this share of their width.
+const STRAGGLE: f64 = 0.25;
 /// Positive values get a log scale if their upper tail is this many times as long as the lower.
 const LOG_SKEW: f64 = 6.0;
 const MARGIN: f64 = 0.03;
@@ -42,9 +44,10 @@ impl Window {
 
         let place = |x: f64| if is_log { x.log10() } else { x };
         let is_plotted = |x: &&f64| (!is_log || **x > 0.75 * step) && !heaps.contains(x);
-        let ends = [draws, data].into_iter().flat_map(|values| {
-            bulk(&values.iter().filter(is_plotted).copied().map(place).collect::<Vec<_>>())
-        });
+        let places =
+            |values: &[f64]| values.iter().filter(is_plotted).copied().map(place).collect();
+        let [drawn, seen]: [Vec<f64>; 2] = [draws, data].map(places);
+        let ends = bulk(without_stragglers(&drawn)).into_iter().chain(bulk(&seen));
         let (low, high) = extent(ends.chain(heaps.iter().copied().map(place)));
         let value = |place: f64| if is_log { 10f64.powf(place) } else { place };
         if low < high || low == high && step > 0.0 {
@@ -62,6 +65,14 @@ pub fn heaps_on_grid(draws: &[f64]) -> Vec<f64> {
     let is_fine = runs.clone().count() > FINE_GRID;
     let is_heap = |run: &&[f64]| is_fine && run.len() as f64 >= HEAP_SHARE * draws.len() as f64;
     runs.filter(is_heap).map(|run| run[0]).collect()
+}
+
+/// Ascending draws, without the thin far tails that keep a model's density above zero.
+fn without_stragglers(places: &[f64]) -> &[f64] {
+    let (low, high) = (quantile(places, 0.01), quantile(places, 0.99));
+    let reach = if high > low { STRAGGLE * (high - low) } else { f64::INFINITY };
+    let start = places.partition_point(|&place| place < low - reach);
+    &places[start..places.partition_point(|&place| place <= high + reach).max(start)]
 }
 
 /// The ends of the bulk of some ascending places.

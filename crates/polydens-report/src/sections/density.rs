@@ -6,7 +6,7 @@ use crate::axis::Ruler;
 use crate::chart::{Chart, MODEL, curve};
 use crate::rows::Rows;
 use crate::subject::Subject;
-use crate::summaries::{bin, blurred, even_edges, extent, middles, share, shares};
+use crate::summaries::{bin, bins_for, blurred, even_edges, extent, middles, share, shares};
 
 /// The points of a curve that is exact, and of one that counts draws.
 const EXACT_POINTS: usize = 240;
@@ -18,7 +18,7 @@ pub fn chart(subject: &Subject<'_>, column: usize) -> Result<Chart> {
     let axis = &subject.axes[column];
     let (xs, model) = model_curve(subject, column)?;
     let histogram = subject.data.as_ref().map(|data| {
-        let bins = (3.0 * (data.cloud.rows.len() as f64).cbrt()).clamp(8.0, 60.0) as usize;
+        let bins = bins_for(data.cloud.rows.len());
         let edges = axis.edges(if axis.cells() <= FEW_CELLS { FEW_CELLS } else { bins });
         (heights(subject, &data.cloud.rows, column, &edges), edges)
     });

@@ -37,7 +37,9 @@ fn by_column(subject: &Subject<'_>) -> Result<Block> {
         let (orders, mut chart) = frame(&excess, best, &[]);
         chart.line(curve(&orders, &excess), MODEL);
         chart.markers(excess.get(best).map(|&loss| (best as f64, loss)), MODEL);
-        let note = format!("least at order {best}");
+        let kept = subject.info.columns[column].order.filter(|&order| order != best);
+        let kept = kept.map(|order| format!("; the model has {order}")).unwrap_or_default();
+        let note = format!("least at order {best}{kept}");
         Ok(Panel::new(subject.name(column), &chart)?.noted(note).footed("order"))
     })?;
     let mut reading = String::from(

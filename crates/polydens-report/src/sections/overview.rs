@@ -12,6 +12,7 @@ use crate::view::{Figure, Page, Section};
 pub fn page(
     subject: &Subject<'_>,
     scores: Option<&Scores<'_>>,
+    coverage: Option<Figure>,
     title: Option<&str>,
     sections: Vec<Section>,
 ) -> Page {
@@ -23,11 +24,11 @@ pub fn page(
         _ => Figure::new("unknown", "origin"),
     });
     figures.push(Figure::new(count(subject.axes.len() as u64), "columns"));
-    figures.push(Figure::new(count(subject.info.terms as u64), "terms"));
     if let Some(scores) = scores {
         figures.push(Figure::new(count(scores.data.sample.total), "rows compared"));
         figures.push(scores.headline());
     }
+    figures.extend(coverage);
 
     let mut warnings: Vec<String> = report.warnings.iter().map(|text| sentence(text)).collect();
     warnings.extend(subject.data.as_ref().and_then(|data| missing_weights(subject, data)));
@@ -52,13 +53,12 @@ fn lead(subject: &Subject<'_>) -> String {
         _ if width == 1 => format!("The distribution of {}", subject.name(0)),
         _ => format!("The joint distribution of {width} columns"),
     };
-    let how = match subject.info.form {
-        "mixture" => "a mixture of chains of polynomial series",
-        "posterior" => "the average of its posterior's draws",
-        "signed" => "a signed series, whose density can be negative",
-        _ => "a squared series of orthonormal polynomials",
-    };
-    format!("{what}, as {how}.")
+    let terms = counted(subject.info.terms, "polynomial term");
+    match subject.info.form {
+        "posterior" => format!("{what}, averaged over draws of about {terms}."),
+        "signed" => format!("{what}, in {terms}. Its density can be negative."),
+        _ => format!("{what}, in {terms}."),
+    }
 }
 
 fn about_data(subject: &Subject<'_>) -> String {
@@ -66,8 +66,8 @@ fn about_data(subject: &Subject<'_>) -> String {
         return "This page shows the model alone, and holds no rows.".into();
     };
     let mut text = if is_likely_fitted(subject) {
-        "The table has as many rows as the fit had. If they are the same rows, every check below \
-         flatters the model."
+        "The table has as many rows as the fit had. If they are the same rows, the checks flatter \
+         the model; held-out rows are a fairer test."
     } else {
         "A model cannot tell which rows it was fitted to. The checks below are fair only if these \
          were held out."

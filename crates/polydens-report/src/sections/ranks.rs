@@ -3,8 +3,12 @@
 use polydens::{Query, Result};
 use rand::RngExt;
 
+use crate::chart::curve;
 use crate::rows::Rows;
 use crate::subject::{Stream, Subject, rng};
+
+/// The draws that a row is ranked among: enough for tenths, and a sliver of them all.
+const NEIGHBOURS: usize = 200;
 
 /// Each row's conditional CDF, which is uniform if the model is right. A value that has a
 /// probability of its own gets a random place within it.
@@ -27,6 +31,29 @@ pub fn ranks(
     let mut rng = rng(subject.seed, Stream::Ties, column);
     let rank = |(below, up_to): (f64, f64)| below + rng.random::<f64>() * (up_to - below);
     Ok(spans.into_iter().map(rank).map(|rank| rank.clamp(0.0, 1.0)).collect())
+}
+
+/// As [`ranks`], but among the model's draws that are nearest to the row in one `given` column.
+pub fn counted_ranks(subject: &Subject<'_>, column: usize, given: usize, rows: &Rows) -> Vec<f64> {
+    let draws = &subject.draws.rows.columns;
+    let mut draws: Vec<_> = curve(&draws[given], &draws[column]).collect();
+    // A stable sort leaves equal conditions in their random order.
+    draws.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut rng = rng(subject.seed, Stream::Ties, column);
+    let rank = |(condition, own): (f64, f64)| {
+        let start = draws.partition_point(|draw| draw.0 < condition);
+        let end = draws.partition_point(|draw| draw.0 <= condition);
+        let first = match end - start {
+            NEIGHBOURS.. => rng.random_range(start..=end - NEIGHBOURS),
+            _ => start.midpoint(end).saturating_sub(NEIGHBOURS / 2),
+        };
+        let neighbours = &draws[first.min(draws.len() - NEIGHBOURS)..][..NEIGHBOURS];
+        let below = neighbours.iter().filter(|draw| draw.1 < own).count();
+        // The row ties with itself, which makes its rank uniform among any number of draws.
+        let ties = 1 + neighbours.iter().filter(|draw| draw.1 == own).count();
+        (below as f64 + rng.random::<f64>() * ties as f64) / (NEIGHBOURS + 1) as f64
+    };
+    curve(&rows.columns[given], &rows.columns[column]).map(rank).collect()
 }
 
 /// The probability of less than each row's value, and of no more than it.

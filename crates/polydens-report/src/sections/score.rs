@@ -7,7 +7,7 @@ use crate::chart::{Chart, MODEL, curve};
 use crate::rows::Rows;
 use crate::subject::{Data, Subject};
 use crate::summaries::{
-    bin, even_edges, extent, mean_and_error, middles, quantile, shares, sorted,
+    bin, bins_for, even_edges, extent, mean_and_error, middles, quantile, shares, sorted,
 };
 use crate::text::{counted, decimal};
 use crate::view::{Block, Figure, Key, Panel};
@@ -16,7 +16,8 @@ use crate::view::{Block, Figure, Key, Panel};
 const BUDGET: (usize, usize) = (20_000, 500);
 /// A posterior answers for each of its draws.
 const POSTERIOR_BUDGET: (usize, usize) = (2000, 100);
-const BINS: usize = 30;
+/// The model's own draws need only outline a histogram.
+const OWN_DRAWS: usize = 8000;
 
 /// The log densities of as many of the data's rows as can be afforded.
 pub struct Scores<'a> {
@@ -67,7 +68,7 @@ pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Block> {
         return Ok(block);
     }
 
-    let most = budget(subject).0;
+    let most = budget(subject).0.min(OWN_DRAWS);
     let draws = match subject.response {
         Some(_) => complete.redrawn(model, (most / complete.len()).max(1), subject.seed)?,
         None => subject.draws.rows.take(0..most.min(subject.draws.rows.len())),
@@ -85,7 +86,8 @@ pub fn block(subject: &Subject<'_>, scores: &Scores<'_>) -> Result<Block> {
         Key::new("data", if has_gaps { "rows without gaps" } else { "rows" }),
     ];
     block.reading += " New rows score as the model's own draws do if it is right. Rows to the left \
-        of the curve surprise it; rows to the right mean that it is too vague, or has seen them.";
+        of the curve surprise it; rows to the right mean that it is too vague, or has seen them. \
+        The first bar also holds all that are lower.";
     Ok(block)
 }
 
@@ -111,8 +113,9 @@ fn histograms(data: (&[f64], &[f64]), model: (&[f64], &[f64])) -> Chart {
     };
     let (low, high) = extent([data.0, model.0].into_iter().flat_map(ends));
     let across = Ruler::numbers(low, high).padded(0.04);
-    let edges = even_edges(across.low, across.high, BINS);
-    let count = |(logs, weights)| shares(logs, weights, BINS, |log| bin(&edges, log.max(edges[0])));
+    let bins = bins_for(data.0.len()).min(30);
+    let edges = even_edges(across.low, across.high, bins);
+    let count = |(logs, weights)| shares(logs, weights, bins, |log| bin(&edges, log.max(edges[0])));
     let (data, model) = (count(data), count(model));
     let (_, most) = extent(data.iter().chain(&model).copied());
     let mut chart = Chart::new(across, Ruler::percentages(1.05 * most));

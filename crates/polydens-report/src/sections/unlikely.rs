@@ -3,6 +3,7 @@
 use polydens::Result;
 
 use super::score::Scores;
+use crate::rows::Rows;
 use crate::sample::{Record, rows_of};
 use crate::subject::Subject;
 use crate::text;
@@ -57,21 +58,24 @@ fn of_whole_rows(subject: &Subject<'_>, ascending: Vec<Scored>, scored: usize) -
     let mut judged: Vec<_> =
         records.iter().zip(model.unusual(&rows.table(model)?, subject.seed)?).collect();
     judged.sort_by(|a, b| a.1.p.total_cmp(&b.1.p));
-    let suspects = judged.into_iter().filter_map(|(record, verdict)| {
-        let decimals = (1.0 - verdict.p.log10().floor()).clamp(2.0, 5.0) as usize;
-        let (p, cell) = (format!("{:.decimals$}", verdict.p), verdict.cell?);
-        Some(suspect(subject, record, p, cell.column, cell.expected))
+    let blamed =
+        judged.into_iter().filter_map(|(row, verdict)| Some((row, verdict.p, verdict.cell?)));
+    let suspects = blamed.take(SHOWN).map(|(record, p, cell)| {
+        let decimals = (1.0 - p.log10().floor()).clamp(2.0, 5.0) as usize;
+        // The verdict's own expected value is rough unless the row is rare.
+        let expected = expected(subject, record, cell.column)?;
+        Ok(suspect(subject, record, format!("{p:.decimals$}"), cell.column, expected))
     });
     let reading = format!(
         "p is the share of the model's own rows that are no likelier, and is never below 0.00003. \
          Chance alone gives one of {} a p of about {}; a row far below that may be a slip, or \
          something that the model has missed. Expected is the oddest cell's median or likeliest \
-         label given the rest of its row, and is rough where p is 0.02 or more.",
+         label given the rest of its row.",
         text::counted(scored, "row"),
         text::number(1.0 / (scored as f64 + 1.0), 1),
     );
     Ok(Block {
-        suspects: suspects.take(SHOWN).collect(),
+        suspects: suspects.collect::<Result<_>>()?,
         measure: "p",
         reading,
         ..Block::default()
@@ -80,24 +84,25 @@ fn of_whole_rows(subject: &Subject<'_>, ascending: Vec<Scored>, scored: usize) -
 
 fn of_response(subject: &Subject<'_>, y: usize, ascending: Vec<Scored>) -> Result<Block> {
     let answered = ascending.into_iter().filter(|(record, _)| !record.cells[y].is_nan());
-    let (records, logs): (Vec<_>, Vec<_>) = answered.take(SHOWN).unzip();
-    let rows = rows_of(&records, subject.axes.len()).with(y, vec![f64::NAN; records.len()]);
-    let (model, table) = (subject.model, rows.table(subject.model)?);
-    let expected = match model.meanings()[y].labels() {
-        Some(_) => {
-            let (filled, name) = (model.impute(&table)?, &model.columns()[y]);
-            let codes = filled.get(name).map(|labels| labels.values_as(name, &model.meanings()[y]));
-            codes.transpose()?.unwrap_or_default().into_owned()
-        }
-        None => model.query().quantiles(&table, &[0.5])?.concat(),
-    };
-    let suspects = records.iter().zip(logs).zip(expected).map(|((record, log), expected)| {
-        suspect(subject, record, text::decimal(log, 2), y, expected)
+    let suspects = answered.take(SHOWN).map(|(record, log)| {
+        Ok(suspect(subject, &record, text::decimal(log, 2), y, expected(subject, &record, y)?))
     });
     let reading = "The responses that surprise the model most. A log density far below the next \
         may be a slip. Expected is the median or the likeliest label, given the rest of the row.";
-    let (suspects, reading) = (suspects.collect(), reading.into());
+    let (suspects, reading) = (suspects.collect::<Result<_>>()?, reading.into());
     Ok(Block { suspects, measure: "Log density", reading, ..Block::default() })
+}
+
+/// The median or the likeliest label of one cell, given the rest of its row.
+fn expected(subject: &Subject<'_>, record: &Record, column: usize) -> Result<f64> {
+    let (model, row) = (subject.model, Rows::along(&record.cells, column, &[f64::NAN]));
+    let (name, meaning) = (&model.columns()[column], &model.meanings()[column]);
+    let table = row.table(model)?;
+    if subject.response.is_some() && meaning.labels().is_none() {
+        return Ok(model.query().quantiles(&table, &[0.5])?[0][0]);
+    }
+    let filled = model.impute(&table)?;
+    filled.get(name).map_or(Ok(f64::NAN), |cells| Ok(cells.values_as(name, meaning)?[0]))
 }
 
 fn suspect(
@@ -112,12 +117,13 @@ fn suspect(
         None => subject.axes[j].write(record.cells[j]),
     };
     let others = (0..record.cells.len()).filter(|&j| j != blamed);
+    let (value, expected) = (cell(blamed), subject.axes[blamed].write(expected));
     Suspect {
         row: text::count(record.number),
         measure,
         column: subject.name(blamed),
-        value: cell(blamed),
-        expected: subject.axes[blamed].write(expected),
+        expected: if expected == value { "the same".into() } else { expected },
+        value,
         rest: others.take(SHOWN_CELLS).map(|j| (subject.name(j), cell(j))).collect(),
         has_more: record.cells.len() > SHOWN_CELLS + 1,
     }

@@ -32,13 +32,43 @@ fn calibration_tells_intervals_that_are_right_from_narrow_ones() {
 }
 
 #[test]
+fn a_mixture_of_many_orders_is_calibrated_on_the_closest_column() {
+    let table = |spread: f64, seed: u64| {
+        let x = noise(1000, seed);
+        let y = x.iter().zip(noise(1000, seed + 1)).map(|(x, e)| x + spread * e).collect();
+        Table::new([("apart", noise(1000, seed + 2)), ("x", x), ("y", y)]).unwrap()
+    };
+    let model = fit(&table(0.1, 0), &Options::default());
+    let (right, narrow) = (page(&model, Some(&table(0.1, 3))), page(&model, Some(&table(0.2, 3))));
+    assert!(between(&right, "<b>y</b> <span>90% ", "</figure>").contains("CDF given x"));
+    assert!((coverage(&right, "y") - 90.0).abs() <= 3.0);
+    assert!((coverage(&narrow, "y") - 59.0).abs() <= 6.0);
+
+    let headline: f64 = between(&narrow, "inside 90% intervals</dt><dd>", "%").parse().unwrap();
+    let mean = ["apart", "x", "y"].map(|name| coverage(&narrow, name)).iter().sum::<f64>() / 3.0;
+    assert!((headline - mean).abs() <= 1.0);
+}
+
+#[test]
+fn the_expected_value_of_an_ordinary_row_is_its_conditional_median() {
+    let model = fit(&line(3000, 0.2, 0), &quick());
+    let html = page(&model, Some(&Table::new([("x", vec![1.0]), ("y", vec![1.25])]).unwrap()));
+    let row = between(&html, "<tbody>", "</tr>");
+    let median = if row.contains("<td>y</td>") { 1.0 } else { 1.25 / 1.04 };
+    let expected: f64 = between(row, "</b></td><td>", "<").parse().unwrap();
+    assert!((expected - median).abs() <= 0.04, "{row}");
+}
+
+#[test]
 fn a_model_is_calibrated_on_its_own_draws_despite_ties() {
     let rows = mixed(500);
     for column in ["stars", "rain", "size"] {
-        let columns = Some(vec![column.into(), "income".into()]);
-        let model = fit(&rows, &Options { columns, ..quick() });
-        let held = coverage(&page(&model, Some(&model.sample(800, 1).unwrap())), column);
-        assert!((held - 90.0).abs() <= 3.0, "{column}: {held}");
+        for options in [quick(), Options::default()] {
+            let columns = Some(vec![column.into(), "income".into()]);
+            let model = fit(&rows, &Options { columns, ..options });
+            let held = coverage(&page(&model, Some(&model.sample(800, 1).unwrap())), column);
+            assert!((held - 90.0).abs() <= 3.0, "{column}: {held}");
+        }
     }
 }
 
