@@ -100,7 +100,8 @@ fn a_fit_is_summed_up_in_a_few_lines_and_info_has_the_rest() {
         ("--response y --chains 2 --draws 10 --warmup 20", "probability"),
     ] {
         let summary = folder.run(&format!("fit pairs.csv {options} -o fitted.json")).stderr;
-        assert!(summary.lines().count() <= 12 && !summary.contains(detail), "{summary}");
+        let lines = summary.lines().filter(|line| !line.is_empty()).count();
+        assert!(lines <= 9 && !summary.contains(detail), "{summary}");
         assert!(folder.run("info fitted.json").stdout.contains(detail));
     }
 }
