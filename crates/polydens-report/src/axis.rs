@@ -71,6 +71,17 @@ impl Axis {
         Self { low: 0.0, high: count as f64, scale, heaps, meaning, step, origin }
     }
 
+    /// The same axis out to the `bounds`, if that at most doubles it. A series is worst near its
+    /// bounds, and a signed one has no draws where it is negative.
+    pub fn out_to(self, (low, high): (f64, f64)) -> Self {
+        let is_near = self.scale == Scale::Linear && high - low <= 2.0 * (self.high - self.low);
+        if is_near {
+            Self { low: low.min(self.low), high: high.max(self.high), ..self }
+        } else {
+            self
+        }
+    }
+
     pub fn has_slots(&self) -> bool {
         matches!(self.scale, Scale::Slots(_))
     }

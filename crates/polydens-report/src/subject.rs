@@ -73,7 +73,12 @@ impl<'a> Subject<'a> {
 
         let axis = |j: usize| {
             let data = rows.as_ref().map_or(&[][..], |rows| &rows.columns[j]);
-            Axis::new(&info.columns[j], &draws.columns[j][..draws.len().min(RANGED_DRAWS)], data)
+            let ranged = &draws.columns[j][..draws.len().min(RANGED_DRAWS)];
+            let axis = Axis::new(&info.columns[j], ranged, data);
+            match model.bounds(&model.columns()[j]).filter(|_| model.series().is_some()) {
+                Some(bounds) => axis.out_to(bounds),
+                None => axis,
+            }
         };
         let axes: Vec<Axis> = (0..width).map(axis).collect();
         let data = sample.zip(rows).map(|(sample, rows)| Data {

@@ -30,7 +30,10 @@ pub fn blocks(subject: &Subject<'_>) -> Result<Vec<Block>> {
     })?;
 
     let mut keys = vec![Key::new("line", "model")];
-    let mut reading = String::from("Each column on its own, whatever the others are.");
+    let mut reading = String::from(match columns.len() {
+        1 => "The higher the model is over a value, the likelier that value.",
+        _ => "Each column on its own, whatever the others are.",
+    });
     if subject.data.is_some() {
         keys.push(Key::new("data", "rows"));
         reading += " The model should follow the rows' broad shape, but not every bump.";

@@ -11,6 +11,7 @@ use crate::summaries::{bin, bins_for, blurred, even_edges, extent, middles, shar
 /// The points of a curve that is exact, and of one that counts draws.
 const EXACT_POINTS: usize = 240;
 const COUNTED_POINTS: usize = 100;
+const BLURS: usize = 2;
 /// A grid of up to this many values has a bar and a marker for each.
 const FEW_CELLS: usize = 40;
 
@@ -55,7 +56,8 @@ fn model_curve(subject: &Subject<'_>, column: usize) -> Result<(Vec<f64>, Vec<f6
         let edges = axis.edges(COUNTED_POINTS);
         let heights = heights(subject, &subject.draws.rows, column, &edges);
         let is_fine = axis.cells() > FEW_CELLS;
-        let heights = if is_fine { blurred(&heights, 1, heights.len()) } else { heights };
+        let blur = |heights: Vec<f64>, _| blurred(&heights, 1, heights.len());
+        let heights = if is_fine { (0..BLURS).fold(heights, blur) } else { heights };
         return Ok((middles(&edges), heights));
     }
     let xs = middles(&even_edges(axis.low, axis.high, EXACT_POINTS));

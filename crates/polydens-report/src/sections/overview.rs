@@ -23,7 +23,6 @@ pub fn page(
         Origin::Moments { moments, .. } => Figure::new(count(moments as u64), "known moments"),
         _ => Figure::new("unknown", "origin"),
     });
-    figures.push(Figure::new(count(subject.axes.len() as u64), "columns"));
     if let Some(scores) = scores {
         figures.push(Figure::new(count(scores.data.sample.total), "rows compared"));
         figures.push(scores.headline());

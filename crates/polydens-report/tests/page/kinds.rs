@@ -66,7 +66,8 @@ fn known_moments_have_a_page() {
     let moments = KnownMoments::parse(vec!["x".into()], rows).unwrap();
     let bounds = vec![("x".into(), "0:1".parse().unwrap())];
     let model = polydens::fit_moments(&moments, &Options { bounds, ..Options::default() }).unwrap();
-    assert!(page(&model, None).contains("<dt>known moments</dt><dd>3</dd>"));
+    let alone = page(&model, None);
+    assert!(alone.contains("<dt>known moments</dt><dd>3</dd>") && !alone.contains("off the plot"));
 
     let rows = Table::new([("x", vec![0.2, 0.4, 7.0])]).unwrap();
     assert!(page(&model, Some(&rows)).contains("without 1 row at −∞"));
@@ -81,6 +82,8 @@ fn a_posterior_shows_bands_traces_and_terms() {
         let html = page(&model, Some(&rows));
         assert_eq!((charts(&html, "response"), charts(&html, "posterior")), (1, 5));
         assert_eq!(charts(&page(&model, None), "posterior"), 4);
+        let gaps = Table::new([("x", vec![f64::NAN, 0.5]), ("y", vec![0.0, 0.5])]).unwrap();
+        assert!(page(&model, Some(&gaps)).contains("<b>empty</b>"));
         assert!(between(&html, "class=\"warning\">", "</p>").contains("not converged"));
         assert!(between(&html, "Term probabilities", "</section>").contains("<span>1.00</span>"));
         assert_eq!(between(&html, "<b>CDF</b>", "</svg>").matches("stroke-width=\"3\"").count(), 2);
