@@ -18,10 +18,11 @@ const NEAR: f64 = 2.0;
 const SLACK: f64 = 0.01;
 
 /// A link is blurred to this share of the spread that the hidden links give its location, which
-/// adds about 1% to the variance.
+/// adds about 1% to the variance; or to twice that in many dimensions, where more is missed.
 const BLUR: f64 = 1.0 / 12.0;
+const FEW_DIMENSIONS: usize = 3;
 /// That is worth the loss of its series only if it makes the link this many times as wide.
-const LEAST_WIDENING: f64 = 2.5;
+const LEAST_WIDENING: f64 = 2.0;
 
 /// The first step of a climb, which decides the peak that it reaches.
 ///
@@ -132,8 +133,9 @@ impl Tangent {
             }
             // By its leverage, the residual's spread given all the others.
             let spread = (1.0 - dot(&line[..n], line)).max(1e-14).sqrt().recip();
-            if BLUR * spread > LEAST_WIDENING {
-                blurs.push((step, BLUR * spread * unit));
+            let widening = spread * if n > FEW_DIMENSIONS { 2.0 * BLUR } else { BLUR };
+            if widening > LEAST_WIDENING {
+                blurs.push((step, widening * unit));
             }
         }
         proposal.reset(n);
