@@ -150,7 +150,7 @@ fn stops_short<'a>(inward: impl Iterator<Item = &'a Tally> + Clone, step: f64) -
         return false;
     };
     let (outer, inner) = (rows_within(cells), rows_within(2.0 * cells) - rows_within(cells));
-    outer * outer >= 0.5 * EDGE_ROWS * inner && rows_within(1.0) * cells * 3.0 >= outer
+    outer * outer >= 0.5 * EDGE_ROWS * inner && rows_within(1.0) * cells * 2.0 >= outer
 }
 
 #[cfg(test)]
