@@ -81,3 +81,9 @@ impl Cli {
         pool.install(|| self.command.run())
     }
 }
+
+/// The manual's samples in Rust, of which this crate has every library.
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/polynomials.md")]
+struct Manual;
