@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from polydens import Density, Imputer, MomentDensity
+from polydens import Density, Imputer, MomentDensity, load
 
 COUNTS = np.random.default_rng(0).poisson([5, 40], size=(300, 2))
 
@@ -70,7 +70,7 @@ def test_the_callers_array_is_unchanged_and_not_copied(curve):
 
 def test_a_zero_weight_drops_its_row(curve):
     weights = np.arange(len(curve)) % 3 > 0
-    weighted = MomentDensity().fit(curve, sample_weight=weights * 1)
+    weighted = MomentDensity().fit(curve, sample_weight=weights)
     assert_allclose(weighted.pdf(curve), MomentDensity().fit(curve[weights]).pdf(curve), rtol=1e-6)
     assert weighted.score(curve, sample_weight=weights) == pytest.approx(
         weighted.score(curve[weights])
@@ -137,3 +137,16 @@ def test_an_error_counts_rows_from_the_start_of_a_long_table(curve):
     column[40_000] = "n/a"
     with pytest.raises(ValueError, match='row 40001 has "n/a"'):
         MomentDensity().fit(curve[:, :1]).pdf(column)
+
+
+def test_a_position_means_one_thing(curve, tmp_path):
+    rows = np.column_stack([curve, 100 + np.sin(np.arange(len(curve)))])
+    model = Density(effort="quick", columns=[2, 0, 1]).fit(rows)
+    assert model.score(model.sample(500)) == pytest.approx(model.score(rows), abs=0.3)
+    assert model.sample(5, of=[2, 0])[:, 0].min() > 90
+
+    model = Density(effort="quick", drop=0).fit(rows)
+    model.save(tmp_path / "model.json")
+    assert load(tmp_path / "model.json").score(rows) == model.score(rows)
+    with pytest.raises(ValueError, match="ambiguous"):
+        load(tmp_path / "model.json").marginal(1)

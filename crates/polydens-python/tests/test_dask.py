@@ -43,6 +43,7 @@ def assert_same_density(found, expected, rows):
     "parameters",
     [
         {},
+        {"order": 3, "signed": True},
         {"references": {"size": "gamma", "sales": "normal"}, "order": 3, "signed": True},
         {"bounds": {"size": (0, 99), "sales": (-50, 400)}, "order": 8},
     ],
@@ -91,6 +92,16 @@ def test_queries_of_an_array(client, curve):
     assert_array_equal(spread.impute(model, data).compute(), model.impute(rows))
     drawn = spread.sample(model, 300_000, partition_rows=131_072, random_state=5)
     assert_array_equal(drawn.compute(), model.sample(300_000, random_state=5))
+
+
+def test_fractions_widen_every_partition_alike(client):
+    frame = shops(2000).assign(size=lambda rows: rows["size"].round().astype("Int64"))
+    frame.loc[5, "size"] = None
+    model = MomentDensity(kinds={"size": "continuous"}).fit(frame)
+    filled = spread.impute(model, dd.from_pandas(frame, 2))
+    assert [part.compute()["size"].dtype for part in filled.partitions] == [
+        filled["size"].dtype
+    ] * 2
 
 
 def test_partitions_draw_different_rows(client):

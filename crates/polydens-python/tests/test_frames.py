@@ -12,7 +12,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from pandas.testing import assert_frame_equal, assert_series_equal
 
-from polydens import ConditionalDensity, Density, Imputer, MomentDensity
+from polydens import ConditionalDensity, Density, Imputer, MomentDensity, load
 
 ROWS = 200
 RNG = np.random.default_rng(0)
@@ -183,3 +183,39 @@ def test_dates_are_bounded_and_predicted_as_dates():
     low, high = model.predict_interval(pd.DataFrame({"x": [20.0]}))[0]
     assert np.datetime64("2021-03-18") <= low < high <= np.datetime64("2021-03-24")
     assert model.conditional({"x": 20.0}).support()[1] == np.datetime64(last)
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.from_pandas])
+def test_a_loaded_model_fills_in_the_callers_types(tmp_path, library):
+    names = ["durations", "boolean", "str"] + ["numbered classes"] * (library is pd.DataFrame)
+    frame = library(pd.DataFrame({name: PANDAS[name].mask(GAPS) for name in names}))
+    model = Density(effort="quick").fit(frame)
+    model.save(tmp_path / "model.json")
+    for rows in (frame, frame[2:4]):
+        assert load(tmp_path / "model.json").impute(rows).equals(model.impute(rows))
+
+
+@pytest.mark.parametrize("library", [pd.DataFrame, pl.from_pandas])
+def test_iso_text_is_dates(library):
+    frame = library(pd.DataFrame({"x": WHOLE + X, "day": pd.Series(DAYS.astype(str)).mask(GAPS)}))
+    model = Density(effort="quick").fit(frame)
+    assert model.info()["columns"][1]["kind"] == "date"
+    assert model.impute(frame)["day"][3][:5] == model.sample(1)["day"][0][:5] == "2021-"
+
+
+def test_a_transformer_refuses_columns_in_another_order(penguins):
+    imputer = Imputer(effort="quick").set_output(transform="pandas")
+    assert imputer.fit(penguins, sample_weight="year").transform(penguins).shape == penguins.shape
+    with pytest.raises(ValueError, match="in the same order"):
+        imputer.transform(penguins[penguins.columns[::-1]])
+
+
+def test_rows_with_no_condition_among_them_are_refused(model, penguins):
+    with pytest.raises(ValueError, match="none of the columns"):
+        model.quantile(0.5, penguins.rename(columns=str.upper), of="year")
+
+
+def test_a_score_takes_the_names_that_a_fit_does(penguins):
+    model = ConditionalDensity(effort="quick").fit(penguins, "sex", "year")
+    by_name = model.score(penguins, "sex", "year")
+    assert by_name == model.score(penguins, penguins["sex"], penguins["year"])

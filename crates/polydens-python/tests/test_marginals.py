@@ -82,3 +82,10 @@ def test_wrong_questions_are_refused_at_once(model):
         model.marginal("species", given={"year": "late"})
     with pytest.raises(TypeError, match="fixed values"):
         model.marginal("species", given=["year"])
+
+
+def test_whole_numbers_have_scipys_steps():
+    counts = Density().fit(stats.poisson(9).rvs((2000, 1), random_state=0)).marginal(0)
+    values = np.arange(3, 17)
+    assert_array_equal(counts.ppf(counts.cdf(values)), values)
+    assert_array_equal(counts.cdf(values + 0.9), counts.cdf(values))

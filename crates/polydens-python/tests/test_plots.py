@@ -60,5 +60,19 @@ def test_a_fan_follows_the_response_and_a_posterior_has_bands(curve, ax):
 
 
 def test_the_probabilities_of_a_response_of_labels(penguins, ax):
-    ConditionalDensity().fit(penguins, "species").plot("bill_length_mm", {"island": "Dream"}, ax=ax)
+    ConditionalDensity(columns=["island", "bill_length_mm", "sex"]).fit(penguins, "species").plot(
+        "bill_length_mm", {"island": "Dream"}, ax=ax
+    )
     np.testing.assert_allclose(sum(line.get_ydata() for line in ax.lines), 1, atol=0.02)
+
+
+def test_a_heap_is_marked(curve, ax):
+    Density().fit(np.maximum(curve[:, 1:], 2)).plot(ax=ax)
+    assert ax.texts[0].get_text() == f" {(curve[:, 1] <= 2).mean():.0%} here"
+
+
+def test_a_fan_over_dates(curve, ax):
+    days = np.datetime64("2021-01-01") + (100 * curve[:, 0]).astype(int)
+    model = ConditionalDensity().fit({"day": days}, curve[:, 1])
+    median = model.plot(values=np.array(["2021-07-20"], "M8[s]"), ax=ax).lines[0].get_ydata()
+    assert median == pytest.approx(4, abs=0.4)

@@ -72,7 +72,7 @@ def test_moments_give_their_distributions_polynomials():
     [
         lambda: poly.Jacobi(-1, 0),
         lambda: poly.Legendre(interval=(1, 0)),
-        lambda: poly.Legendre(normalisation="unit").values(0, 1),
+        lambda: poly.Legendre(normalisation="unit"),
         lambda: poly.Legendre().values(0, -1),
         lambda: poly.Legendre().values(0, 10**9),
         lambda: poly.Legendre().gauss(0),

@@ -1,6 +1,7 @@
 """One column's cells as the floats that Rust takes, and back."""
 
 import datetime as dt
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Real
@@ -12,6 +13,7 @@ from ._types import Array, Floats, Meaning
 
 _EPOCH = np.datetime64(0, "D")
 _SECOND = np.timedelta64(1, "s")
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d\S*)?")
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 
 
@@ -24,6 +26,16 @@ class Cells(NamedTuple):
     originals: Sequence[Any] = ()
     #: Whether the numbers are seconds of a time span.
     is_duration: bool = False
+    #: Whether the labels are the categories of a type, and not just text.
+    is_categorical: bool = False
+
+    def are_dates_as_text(self) -> bool:
+        labels = self.meaning if isinstance(self.meaning, list) and not self.is_categorical else []
+        return bool(labels) and all(map(_ISO_DATE.fullmatch, labels))
+
+    def as_weights(self) -> "Cells":
+        """Booleans count as 0 and 1."""
+        return Cells(self.values) if list(self.originals) == [False, True] else self
 
 
 def from_array(array: Array, *, utc: bool = False) -> Cells:
@@ -91,6 +103,8 @@ def from_distinct(codes: Array, distinct: Sequence[Any]) -> Cells:
 
 def to_array(values: Floats, meaning: str) -> Array:
     """The numbers in numpy's own type for what they mean."""
+    if meaning not in ("number", "integer"):
+        values = np.where(np.isinf(values), np.nan, values)
     match meaning:
         case "integer" if np.all((np.abs(values) < 2.0**63) & (values == np.round(values))):
             return values.astype(np.int64)
@@ -98,6 +112,8 @@ def to_array(values: Floats, meaning: str) -> Array:
             return np.round(values).astype("M8[D]")
         case "date_time" | "instant":
             return np.round(values * 1e6).astype("M8[us]")
+        case "duration" if np.all(np.abs(values) < 1e-3):
+            return np.round(values * 1e9).astype("m8[ns]")
         case "duration":
             return np.round(values * 1e6).astype("m8[us]")
         case "time":
@@ -108,6 +124,8 @@ def to_array(values: Floats, meaning: str) -> Array:
 
 def to_condition(value: Any) -> str | float:
     """One value as a number, a label, or a date or time in ISO 8601."""
+    if type(value).__name__ == "Period":
+        value = value.to_timestamp()
     cells = (
         from_array(np.array([value])) if isinstance(value, np.generic) else from_objects([value])
     )

@@ -25,7 +25,8 @@ class ConditionalDensity(Model):
     Parameters
     ----------
     response_kind : {"continuous", "integer", "category", "date"}
-        The kind of `y`, in place of what is detected. Classes that are numbers need `"category"`.
+        The kind of `y`, in place of what is detected. `"category"` makes this a classifier
+        before it is fitted, as classes that are numbers need, and stratified folds.
     effort, columns, drop, kinds, bounds, min_count, random_state, n_jobs
         As for `Density`. In `bounds` the response goes by its own name, or else by `"y"`.
 
@@ -72,7 +73,8 @@ class ConditionalDensity(Model):
             )
         training = self._training(X, y, sample_weight)
         if self.response_kind is not None:
-            training.settings["kinds"].append((training.response, self.response_kind))
+            kinds = dict(training.settings["kinds"]) | {training.response: self.response_kind}
+            training.settings["kinds"] = list(kinds.items())
         return self._fit(training)
 
     def predict(self, X: Data) -> Array:
@@ -108,7 +110,7 @@ class ConditionalDensity(Model):
 
     def score(self, X: Data, y: Data = None, sample_weight: Data = None) -> float:
         """The mean log density of `y`."""
-        return mean_score(self.score_samples(X, y), sample_weight)
+        return mean_score(self.score_samples(X, y), X, sample_weight)
 
     def pdf(self, X: Data, y: Data = None) -> Floats:
         """The density of each row's `y`, or its label's probability."""
@@ -174,7 +176,8 @@ class ConditionalDensity(Model):
         return isinstance(self.response_kind, str) and self.response_kind == "category"
 
     def _about(self, X: Data, y: Data) -> Question:
-        return Question(self._fitted, X, y=y, reads_subject=True)
+        is_in_x = isinstance(y, str) and y == self._fitted.response
+        return Question(self._fitted, X, y=None if is_in_x else y, reads_subject=True)
 
     def _adopt(self, model: _native.Model, layout: Layout) -> Self:
         self.__dict__.pop("classes_", None)

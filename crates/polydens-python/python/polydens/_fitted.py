@@ -3,10 +3,11 @@
 import numpy as np
 
 from . import _native
-from ._frames import wrap
-from ._layout import Layout
+from ._cells import Cells, to_array
+from ._frames import Output, wrap
+from ._layout import Layout, cells_of, spelt_as
 from ._notices import warn
-from ._types import Data
+from ._types import Data, Floats
 
 
 class Fitted:
@@ -17,15 +18,33 @@ class Fitted:
     def impute(self, X: Data, random: tuple[int, int] | None = None) -> Data:
         """`X` with its gaps filled: at `random`, given a seed and a completion's number."""
         frame = wrap(X)
-        found = dict(self.layout.find(frame, list(self.meanings), self.owner))
-        rows = self.layout.read(frame, list(self.meanings), self.owner)
+        found = self.layout.find(frame, list(self.meanings), self.owner)
+        read = [(name, cells_of(frame, j, name)) for name, j in found]
+        rows = frame.rows, [(name, cells.values, cells.meaning) for name, cells in read]
         columns, notice = self.model.fills(rows, random, self.threads)
         warn(notice)
-        before = {name: values for name, values, _ in rows[1]}
+        positions, before = dict(found), dict(read)
         return frame.filled(
             {
-                found[name]: (np.isnan(before[name]), self.layout.output(name, fills, meaning))
-                for name, fills, meaning in columns
+                positions[name]: (
+                    np.isnan(before[name].values),
+                    self._like(before[name], name, fills),
+                )
+                for name, fills, _ in columns
                 if len(fills)
             }
         )
+
+    def _like(self, cells: Cells, name: str, fills: Floats) -> Output:
+        """The `fills` as values of the kind that are beside them, which the fit may not have seen."""
+        meaning = self.meanings[name]
+        output = self.layout.output(name, fills, meaning)
+        if np.isnan(cells.values).all() and not cells.is_categorical:
+            return output
+        if isinstance(meaning, list):
+            labels = spelt_as(cells, self.model, name, self.layout.originals[name])
+            return output._replace(values=labels[fills.astype(np.intp)])
+        values = to_array(fills, "duration" if cells.is_duration else meaning)
+        if any(isinstance(label, str) for label in cells.originals[:1]):
+            return Output(values.astype(str).astype(object) + ("Z" if output.utc else ""))
+        return output._replace(values=values)

@@ -5,6 +5,8 @@ from typing import Any, Self
 from sklearn.base import OneToOneFeatureMixin, TransformerMixin, clone
 
 from ._density import DefaultMethod
+from ._frames import wrap
+from ._layout import Layout
 from ._settings import whole_number
 from ._types import Data
 
@@ -25,10 +27,19 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, DefaultMethod):  # type: i
 
     def fit(self, X: Data, y: object = None, sample_weight: Data = None) -> Self:
         """Fits the rows of `X`, gaps and all. The arguments are as for `Density.fit`."""
-        return self._fit(self._training(X, None, sample_weight))
+        training = self._training(X, None, sample_weight)
+        # A column of weights is passed on as any other is.
+        training.layout.features = Layout.of(wrap(X)).features
+        return self._fit(training)
 
     def transform(self, X: Data) -> Data:
-        """A copy of `X` with its gaps filled."""
+        """A copy of `X`, which has the fitted columns in their order, with its gaps filled."""
+        layout, own = self._fitted.layout, Layout.of(wrap(X))
+        if layout.is_named and own.is_named and own.features != layout.features:
+            raise ValueError(
+                "The feature names should match those that were passed during fit, in the same "
+                f"order: {layout.features}"
+            )
         return self._fitted.impute(X)
 
     def completions(self, X: Data, draws: int = 5, sample_weight: Data = None) -> list[Data]:

@@ -4,7 +4,9 @@ from typing import Any, Self, overload
 
 import numpy as np
 
+from . import _native
 from ._estimator import Model
+from ._frames import wrap
 from ._marginal import Marginal, Univariate, marginal
 from ._question import Question
 from ._settings import whole_number
@@ -44,7 +46,7 @@ class Joint(Model):
         given: Given | None = None,
     ) -> float:
         """The mean log density of the rows. `y` is ignored."""
-        return mean_score(self.score_samples(X, of=of, given=given), sample_weight)
+        return mean_score(self.score_samples(X, of=of, given=given), X, sample_weight)
 
     def pdf(self, X: Data, *, of: Names | None = None, given: Given | None = None) -> Floats:
         """Each row's density, which for labels is their probability."""
@@ -85,6 +87,7 @@ class Joint(Model):
 
         `p` is the share of the model's own rows that are no likelier, `column` has the most
         surprising cell, and `expected` is that cell's median or likeliest label given the rest.
+        Above a `p` of 0.02 no cell stands out: both are then rough, and may give the cell itself.
         """
         question = Question(self._fitted, X, of=of, given=given, reads_subject=True)
         return question.unusual(self._seed(random_state))
@@ -142,11 +145,16 @@ class Joint(Model):
         return Question(self._fitted, X, of=of, given=given, reads_subject=True).answer(figure)[0]
 
 
-def mean_score(scores: Floats, sample_weight: Data) -> float:
+def mean_score(scores: Floats, X: Data, sample_weight: Data) -> float:
     if len(scores) == 0:
         raise ValueError("there are no rows to score")
     if sample_weight is None:
         return float(scores.mean())
+    if isinstance(sample_weight, str):
+        frame = wrap(X)
+        names = [str(name) for name in frame.names or ()]
+        _native.check_column(sample_weight, names)
+        sample_weight = frame.cells(names.index(sample_weight)).values
     weights = np.asarray(sample_weight, dtype=np.float64)
     if weights.shape != scores.shape or not (np.all(weights >= 0) and 0 < weights.sum() < np.inf):
         raise ValueError("sample_weight needs a finite weight for each row, and none negative")

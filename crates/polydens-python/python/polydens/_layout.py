@@ -1,6 +1,7 @@
 """How the caller's columns map to a model's, and back."""
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Self
@@ -30,6 +31,8 @@ class Layout:
     #: For each column of labels, the objects that the model's labels stand for.
     originals: dict[str, Array] = field(default_factory=dict)
     durations: set[str] = field(default_factory=set)
+    #: Whether the features may be only some of an array's columns, which their names then number.
+    may_be_some: bool = False
 
     @classmethod
     def of(cls, frame: Frame) -> Self:
@@ -47,7 +50,7 @@ class Layout:
             if cells.is_duration:
                 self.durations.add(name)
             if isinstance(meaning, list) and isinstance(model, _native.Model):
-                self.originals[name] = _originals(model, name, meaning, cells)
+                self.originals[name] = spelt_as(cells, model, name, meaning)
             # A categorical type would keep the very labels that were pooled.
             if dtype is not None and not (isinstance(meaning, list) and POOLED_LABEL in meaning):
                 self.dtypes[name] = dtype
@@ -55,6 +58,8 @@ class Layout:
     def name(self, key: Hashable) -> str:
         """A column's name, given that or its position."""
         if isinstance(key, Integral) and str(key) not in self.features:
+            if self.may_be_some:
+                raise ValueError(f"a position is ambiguous here; name one of {self.features}")
             if not -len(self.features) <= int(key) < len(self.features):
                 raise ValueError(f"there is no column {key} among {len(self.features)}")
             return self.features[int(key)]
@@ -77,6 +82,8 @@ class Layout:
                 return found
         if frame.width == len(self.features):
             return [(name, j) for j, name in enumerate(self.features) if name in wanted]
+        if self.may_be_some and frame.width > max(int(name[1:]) for name in self.features):
+            return [(name, int(name[1:])) for name in self.features if name in wanted]
         if len(wanted) <= frame.width == 1:
             return [(name, 0) for name in wanted]
         if frame.is_flat:
@@ -121,8 +128,8 @@ def cells_of(frame: Frame, column: int, name: str) -> Cells:
         raise kind(f'column "{name}": {error}') from None
 
 
-def _originals(model: _native.Model, name: str, labels: list[str], cells: Cells) -> Array:
-    originals = np.array(labels, dtype=object)
+def spelt_as(cells: Cells, model: _native.Model, name: str, labels: Iterable[Any]) -> Array:
+    """The model's `labels` of the column `name`, as the objects that `cells` has for them."""
     if isinstance(cells.meaning, list):
         spellings, values = cells.meaning, cells.originals
     else:
@@ -131,7 +138,19 @@ def _originals(model: _native.Model, name: str, labels: list[str], cells: Cells)
         is_number = cells.meaning == "number"
         array = to_array(numbers, "integer" if is_number else cells.meaning)
         spellings, values = [str(value) for value in array], array.tolist()
+    originals = np.fromiter((_typed_like(values[:1], label) for label in labels), object)
     for position, value in zip(model.positions(name, spellings)[::-1], values[::-1], strict=True):
         if position is not None:
             originals[position] = value
     return originals
+
+
+def _typed_like(examples: Sequence[Any], label: Any) -> Any:
+    """The text of a boolean or a number as one, if the column's other labels are."""
+    match examples, label:
+        case [bool()], "true" | "false":
+            return label == "true"
+        case [int() | float() as example], str() if not isinstance(example, bool):
+            with suppress(ValueError):
+                return type(example)(label)
+    return label

@@ -1,6 +1,7 @@
 """Reading the files of models and sketches."""
 
 import json
+import re
 from importlib.util import find_spec
 from typing import Any
 
@@ -32,7 +33,8 @@ def load(path: Path, *, library: str | None = None) -> Any:
     is_named = features != [f"x{j}" for j in range(len(features))]
     if library is None:
         library = next(filter(find_spec, _LIBRARIES[:3]), "dict") if is_named else "numpy"
-    layout = Layout(library, features, is_named)
+    may_be_some = is_named and all(re.fullmatch(r"x\d+", name) for name in features)
+    layout = Layout(library, features, is_named, may_be_some=may_be_some)
     if isinstance(stored, _native.Sketch):
         return Sketch()._adopt(stored, layout)
 

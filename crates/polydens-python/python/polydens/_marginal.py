@@ -44,14 +44,12 @@ class Marginal:
 
     def sample(self, n_samples: int = 1, *, random_state: Seed = None) -> Data:
         """New rows. Without a `random_state` they differ from call to call, as scipy's do."""
-        columns = self._ask().draws(n_samples, seed_of(random_state))
-        columns.sort(key=lambda column: self._names.index(column[0]))
-        return self._fitted.layout.table(columns, None, n_samples)
+        return self._ask().sample(n_samples, seed_of(random_state))
 
     def plot(self, ax: Any = None, *, band: float | None = 0.9, **style: Any) -> Any:
         """Draws one column's density or two columns' contours, and returns the matplotlib axes.
 
-        The contours hold 50%, 80% and 95% of the mass. A posterior also has a credible `band`.
+        The contours hold 50%, 80% and 95% of the model's draws. A posterior also has a credible `band`.
         `style` goes to matplotlib.
         """
         return _plots.density(self._fitted, self._names, self._given, ax, band, style)

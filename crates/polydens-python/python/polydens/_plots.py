@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from scipy.ndimage import gaussian_filter
 
 from ._fitted import Fitted
+from ._frames import wrap
 from ._question import Question
 from ._types import Array, Floats, Meaning, Rows
 
 _CONTOUR_MASSES = (0.95, 0.8, 0.5)
 _FAN_LEVELS = [0.05, 0.25, 0.5, 0.75, 0.95]
-#: The draws that place a plot's limits and its contours.
-_DRAWS = 2000
+_DRAWS = 200_000
 
 
 def density(
@@ -27,36 +28,56 @@ def density(
     if len(names) > 2:
         raise ValueError(f"a plot shows one or two columns: choose among {names}")
     ax, question = _axes(ax), Question.at(fitted, names, given)
-    drawn = question.draws(_DRAWS, 0)
-    draws = {name: values for name, values, _ in drawn}
-    names = sorted(names, key=lambda name: _has_labels(fitted, name))
-    size = 300 if len(names) == 1 or _has_labels(fitted, names[1]) else 48
-    grids = [_grid(fitted, name, draws[name], size) for name in names]
-    mesh = dict(zip(names, (axis.ravel() for axis in np.meshgrid(*grids)), strict=True))
-    on_mesh = question.on(_rows(fitted, mesh))
-    heights = on_mesh.answer("pdf")[0].reshape(-1, len(grids[0]))
-    x, *y = (_shown(fitted, name, grid) for name, grid in zip(names, grids, strict=True))
-
-    if not y and _has_labels(fitted, names[0]):
-        ax.bar(x, heights[0], **style)
-    elif not y:
-        [line] = ax.plot(x, heights[0], **style)
-        if band is not None and _is_posterior(fitted):
-            _shade(ax, x, on_mesh.answer("pdf", band), color=line.get_color(), alpha=0.25)
-    elif _has_labels(fitted, names[0]):
-        ax.figure.colorbar(ax.pcolormesh(x, y[0], heights, **style), ax=ax, label="probability")
-    elif _has_labels(fitted, names[1]):
-        for label, curve in zip(y[0], heights, strict=True):
-            ax.plot(x, curve, label=label, **style)
-        ax.legend(ax.lines[-len(heights) :], y[0], title=_text(names[1]))
+    draws = {name: values for name, values, _ in question.draws(_DRAWS, 0)}
+    if len(names) == 1:
+        _one_column(ax, question, names[0], draws[names[0]], band, style)
     else:
-        at_draws = question.on((_DRAWS, drawn)).answer("pdf")[0]
-        levels = np.unique(np.quantile(at_draws, 1 - np.array(_CONTOUR_MASSES)))
-        ax.contour(x, y[0], heights, levels=levels, **style)
-    is_plane = y and _has_labels(fitted, names[0]) == _has_labels(fitted, names[1])
-    height = "probability" if _has_labels(fitted, names[0]) else "density"
-    ax.set(xlabel=_text(names[0]), ylabel=_text(names[1]) if is_plane else height)
+        _two_columns(ax, fitted, draws, style)
     return ax
+
+
+def _one_column(
+    ax: Any, question: Question, name: str, draws: Floats, band: float | None, style: dict[str, Any]
+) -> None:
+    fitted = question.fitted
+    heaps = np.array(_described(fitted, name)["heaps"], dtype=np.float64)
+    grid = np.setdiff1d(_grid(fitted, name, draws, 300), heaps)
+    x, on_grid = _shown(fitted, name, grid), question.on(_rows(fitted, {name: grid}))
+    if _has_labels(fitted, name):
+        ax.bar(x, on_grid.answer("pdf")[0], **style)
+        ax.set(xlabel=_text(name), ylabel="probability")
+        return
+    [line] = ax.plot(x, on_grid.answer("pdf")[0], **style)
+    if band is not None and _is_posterior(fitted):
+        _shade(ax, x, on_grid.answer("pdf", band), color=line.get_color(), alpha=0.25)
+    shares = question.on(_rows(fitted, {name: heaps})).answer("pdf")[0]
+    for place, share in zip(_shown(fitted, name, heaps), shares, strict=True):
+        ax.axvline(place, color=line.get_color(), linestyle="--")
+        ax.text(place, 0.97, f" {share:.0%} here", transform=ax.get_xaxis_transform(), va="top")
+    ax.set(xlabel=_text(name), ylabel="density")
+
+
+def _two_columns(ax: Any, fitted: Fitted, draws: dict[str, Floats], style: dict[str, Any]) -> None:
+    """Smooths a histogram of the draws, since a mesh of integrals can take a minute."""
+    names = sorted(draws, key=lambda name: _has_labels(fitted, name))
+    grids = [_grid(fitted, name, draws[name], 90) for name in names]
+    edges = [_edges(grid) for grid in grids]
+    shares = np.histogram2d(draws[names[0]], draws[names[1]], edges)[0] / _DRAWS
+    blurs = [
+        0 if _has_labels(fitted, n) else len(g) / 75 for n, g in zip(names, grids, strict=True)
+    ]
+    shares = gaussian_filter(shares, blurs).T
+    x, y = (_shown(fitted, name, grid) for name, grid in zip(names, grids, strict=True))
+    ax.set(xlabel=_text(names[0]), ylabel=_text(names[1]))
+    if _has_labels(fitted, names[0]):
+        ax.figure.colorbar(ax.pcolormesh(x, y, shares, **style), ax=ax, label="probability")
+    elif _has_labels(fitted, names[1]):
+        ax.legend(ax.plot(x, (shares / np.diff(edges[0])).T, **style), y, title=_text(names[1]))
+        ax.set(ylabel="density")
+    else:
+        descending = np.sort(shares, axis=None)[::-1]
+        last = np.searchsorted(descending.cumsum(), _CONTOUR_MASSES).clip(max=shares.size - 1)
+        ax.contour(x, y, shares, levels=np.unique(descending[last]), **style)
 
 
 def fan(
@@ -77,10 +98,10 @@ def fan(
         raise ValueError(f"choose the covariate to plot against among {free}")
     if values is None:
         grid = _grid(fitted, name, _covariate_range(fitted, name), 80)
+        x, rows = _shown(fitted, name, grid), _rows(fitted, {name: grid})
     else:
-        grid = np.asarray(values, dtype=np.float64)
-    ax, x = _axes(ax), _shown(fitted, name, grid)
-    question = Question.at(fitted, [response], given).on(_rows(fitted, {name: grid}))
+        x, rows = np.asarray(values), (len(values), [(name, *wrap(values).cells(0)[:2])])
+    ax, question = _axes(ax), Question.at(fitted, [response], given).on(rows)
 
     if isinstance(labels := fitted.meanings[response], list):
         shown = _shown(fitted, response, np.arange(len(labels), dtype=np.float64))
@@ -119,10 +140,12 @@ def _is_posterior(fitted: Fitted) -> bool:
     return "posterior" in json.loads(fitted.model.findings())
 
 
+def _described(fitted: Fitted, name: str) -> Any:
+    return next(own for own in json.loads(fitted.model.info()[1])["columns"] if own["name"] == name)
+
+
 def _covariate_range(fitted: Fitted, name: str) -> Floats:
-    columns = json.loads(fitted.model.info()[1])["columns"]
-    quantiles = next(column["quantiles"] for column in columns if column["name"] == name)
-    ends = np.array(quantiles or fitted.model.bounds(name))
+    ends = np.array(_described(fitted, name)["quantiles"] or fitted.model.bounds(name))
     if not np.isfinite(ends).all():
         raise ValueError(f"this model does not know the range of {name!r}; give its values")
     return ends
@@ -136,7 +159,18 @@ def _grid(fitted: Fitted, name: str, typical: Floats, size: int) -> Floats:
     (low, high), (least, most) = np.quantile(typical, [0.003, 0.997]), fitted.model.bounds(name)
     margin = 0.1 * (high - low) or 1.0
     grid = np.linspace(max(low - margin, least), min(high + margin, most), size)
-    return np.unique(grid.round()) if meaning in ("integer", "date") else grid
+    if not (step := _described(fitted, name)["step"]):
+        return grid
+    # Points that are whole steps apart have equally many of the column's values about them.
+    stride = step * np.ceil((grid[1] - grid[0]) / step)
+    first = typical[0] - np.floor((typical[0] - grid[0]) / step) * step
+    return np.arange(first, grid[-1] + step / 2, stride)
+
+
+def _edges(grid: Floats) -> Floats:
+    """The bins about even points. They are a little off centre, so that no value is on an edge."""
+    stride = grid[1] - grid[0] if len(grid) > 1 else 1.0
+    return np.append(grid, grid[-1] + stride) - 0.501 * stride
 
 
 def _rows(fitted: Fitted, columns: Mapping[str, Floats]) -> Rows:

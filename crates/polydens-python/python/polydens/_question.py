@@ -38,6 +38,9 @@ class Question:
         if given is None and self.frame and not reads_subject and fitted.response is None:
             others = [name for name in fitted.meanings if name not in (subject or ())]
             by_row = [name for name, _ in layout.find(self.frame, others, fitted.owner)]
+            if others and not by_row:
+                raise ValueError(f"X has none of the columns {others} to condition on")
+        self.subject = subject
         self.query = _native.Query(fitted.model, subject, by_row, fixed)
 
         wanted = self.query.point_columns()
@@ -118,7 +121,8 @@ class Question:
         count = whole_number(count, "the number of rows")
         columns = self.query.sample(self.rows, count, seed, drawn, self.fitted.threads)
         warn(self.query.notice())
-        return columns
+        order = self.subject or list(self.fitted.meanings)
+        return sorted(columns, key=lambda column: order.index(column[0]))
 
     def sample(self, count: int, seed: int, drawn: int = 0) -> Data:
         return self.fitted.layout.table(self.draws(count, seed, drawn), self.frame, count)

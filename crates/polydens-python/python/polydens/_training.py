@@ -1,6 +1,6 @@
 """The arguments of `fit`, as rows and settings for Rust."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from sklearn.exceptions import DataConversionWarning
@@ -36,6 +36,8 @@ class Training:
         self.layout.features = [name for name in names if name not in apart]
 
         chosen = [name for name in asked or names if name not in dropped]
+        if not self.layout.is_named:
+            chosen = self._in_array_order(chosen, names)
         for j, name in enumerate(names):
             if name in chosen or name in apart:
                 self.read.append((name, cells_of(frame, j, name), frame.dtype(j)))
@@ -46,6 +48,10 @@ class Training:
         if asked is not None or not self.layout.is_named:
             self.settings["columns"] = [name for name in chosen if name != self.weights]
         self.settings |= {"response": self.response, "weights": self.weights}
+        stated = dict(self.settings["kinds"])
+        for name, cells, _ in self.read:
+            if name not in stated and cells.are_dates_as_text():
+                self.settings["kinds"].append((name, "date"))
 
     @property
     def rows(self) -> Rows:
@@ -61,6 +67,14 @@ class Training:
     def layout_for(self, model: _native.Model | _native.Sketch) -> Layout:
         self.layout.remember(model, {name: (cells, dtype) for name, cells, dtype in self.read})
         return self.layout
+
+    def _in_array_order(self, chosen: list[str], names: list[str]) -> list[str]:
+        """Sorts the columns, and any orders of each, so that a position means one thing."""
+        places = sorted(range(len(chosen)), key=lambda k: names.index(chosen[k]))
+        orders = self.settings.get("order")
+        if isinstance(orders, Sequence) and len(orders) >= len(chosen):
+            self.settings["order"] = [*(orders[k] for k in places), *orders[len(chosen) :]]
+        return [chosen[k] for k in places]
 
     def _name(self, column: Data, default: str, taken: list[Any]) -> str | None:
         """The name of a column that is named in `X`, or a free one for a column of its own."""
@@ -84,7 +98,9 @@ class Training:
             message = "A column-vector y was passed when a 1d array was expected"
             warn(message, DataConversionWarning)
         is_alike = frame.library == self.layout.library
-        self.read.append((name, cells_of(frame, 0, name), frame.dtype(0) if is_alike else None))
+        cells = cells_of(frame, 0, name)
+        cells = cells.as_weights() if name == self.weights else cells
+        self.read.append((name, cells, frame.dtype(0) if is_alike else None))
 
 
 def weighted_rows(
@@ -99,7 +115,7 @@ def weighted_rows(
     name = "sample_weight"
     while name in names:
         name += "_"
-    cells = cells_of(one_column(sample_weight, name, length), 0, name)
+    cells = cells_of(one_column(sample_weight, name, length), 0, name).as_weights()
     return (length, [*columns, (name, cells.values, cells.meaning)]), name
 
 

@@ -46,9 +46,15 @@ def sketch(estimator: Sketch, data: Data, sample_weight: str | None = None) -> S
 
     Bounds or references that are left open take two more passes. `sample_weight` names a column.
     """
+    return _sketch(estimator, estimator.get_params(), data, sample_weight)
+
+
+def _sketch(
+    estimator: Sketch, parameters: dict[str, Any], data: Data, sample_weight: str | None
+) -> Sketch:
     parts = _partitions(data)
-    training = Training(_head(parts), estimator.get_params(), None, sample_weight)
-    template = _template(training, parts, estimator.get_params(), sample_weight)
+    training = Training(_head(parts), parameters, None, sample_weight)
+    template = _template(training, parts, parameters, sample_weight)
     estimator._adopt(template, training.layout_for(template))
 
     pattern = _shared(estimator)
@@ -73,9 +79,8 @@ def fit(
     """
     parameters = estimator.get_params()
     if isinstance(estimator, MomentDensity):
-        own = {name: parameters.pop(name) for name in ("signed", "splits")}
-        sums = sketch(Sketch(**parameters), data, sample_weight)
-        return estimator._fit_sketch(sums, own)
+        sums = _sketch(Sketch(), parameters, data, sample_weight)
+        return estimator._fit_sketch(sums, {"signed": estimator.signed})
 
     parts, seed = _partitions(data), seed_of(estimator.random_state)
     lengths = compute(*map(delayed(len), parts))
@@ -105,6 +110,15 @@ def score(model: Model, data: Data, **query: Any) -> float:
 
 def impute(model: Model, data: Data) -> Data:
     """`data`, lazily, with each gap's median or likeliest label given the rest of its row."""
+    if _is_frame(data):
+        # Every partition must have one type, whether or not it gets fractions.
+        fitted = model._fitted
+        fractional = [fitted.layout.key(n) for n, own in fitted.meanings.items() if own == "number"]
+        types = data.dtypes.reindex(fractional).dropna()
+        whole = [
+            n for n, own in types.items() if own.kind in "iu" and not isinstance(own, np.dtype)
+        ]
+        data = data.astype(dict.fromkeys(whole, "Float64"))
     return _map(_impute, model, data, data._meta, {})
 
 

@@ -119,6 +119,8 @@ class Family(_Exact):
         self.name, self.normalisation = name, normalisation
         self.interval = None if interval is None else tuple(map(_exact, interval))
         self._measure = _native.Measure.of_family(name, self.interval)
+        # This refuses a wrong normalisation.
+        self.table(0)
 
     def values(self, x: ArrayLike, degree: int) -> Floats:
         """Every polynomial up to `degree` at `x`, along a new last axis."""

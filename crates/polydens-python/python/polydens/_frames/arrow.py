@@ -40,7 +40,7 @@ class ArrowFrame(Frame):
         series = series.cast(nw.String)
         labels = series.drop_nulls().unique(maintain_order=True).to_list()
         codes = series.replace_strict(labels, list(range(len(labels))), return_dtype=nw.Float64)
-        return from_labels(codes.to_numpy(), labels)
+        return from_labels(codes.to_numpy(), labels)._replace(is_categorical=dtype != nw.String)
 
     def dtype(self, column: int) -> Any:
         return self.frame.get_column(self.keys[column]).dtype

@@ -33,7 +33,9 @@ class PandasFrame(Frame):
         if isinstance(dtype, np.dtype) and dtype.kind != "O":
             return from_array(series.to_numpy())
         if isinstance(dtype, pd.CategoricalDtype):
-            return from_labels(series.array.codes, dtype.categories.tolist())
+            return from_labels(series.array.codes, dtype.categories.tolist())._replace(
+                is_categorical=True
+            )
         if isinstance(dtype, pd.DatetimeTZDtype):
             return from_array(series.array.tz_convert(None).to_numpy(), utc=True)
         if isinstance(dtype, pd.PeriodDtype):
@@ -58,8 +60,6 @@ class PandasFrame(Frame):
         copy = self.data.copy()
         for column, (gaps, fill) in fills.items():
             series = self._series(column)
-            if isinstance(series.dtype, pd.StringDtype):
-                fill = fill._replace(values=fill.values.astype(str).astype(object))
             new = _typed(fill._replace(dtype=series.dtype))
             whole = series.astype(new.dtype).array.copy()
             whole[gaps] = new.array
