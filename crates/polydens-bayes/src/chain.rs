@@ -3,14 +3,15 @@
 use std::mem::take;
 use std::slice;
 
-use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
+use rand::{RngExt, SeedableRng};
 
 use crate::evaluator::{Evaluator, Surveyed};
 use crate::information::Information;
 use crate::jumps::{Jumps, Moves, Schedule};
 use crate::metric::Metric;
 use crate::nuts::{self, Outcome, Point};
+use crate::region::Region;
 use crate::step_size::StepSize;
 use crate::{Draw, Error, Posterior};
 
@@ -19,6 +20,8 @@ const FIRST_STEP_SIZE: f64 = 0.3;
 const WINDOWS: [f64; 3] = [0.1, 0.3, 0.7];
 /// The draws of a window that the information is averaged over.
 const ANCHORS: usize = 8;
+/// The leaps that are tried before each sweep.
+const LEAPS: usize = 4;
 
 /// What a chain's sweeps have done.
 #[derive(Clone, Copy, Default)]
@@ -109,6 +112,21 @@ impl<'p> Chain<'p> {
         tally.gradients += outcome.steps as u64;
         tally.divergences += u64::from(outcome.diverged);
         Ok(outcome)
+    }
+
+    /// Tries to leap between random pairs of `regions`, if there are any.
+    pub fn leap(&mut self, regions: &[Region]) -> Result<(), Error> {
+        if regions.is_empty() {
+            return Ok(());
+        }
+        let Self { evaluator, information, metric, draw, last, rng, .. } = self;
+        for _ in 0..LEAPS {
+            let [from, to] = [(); 2].map(|()| &regions[rng.random_range(0..regions.len())]);
+            if from.try_leap(to, evaluator, draw, rng)? {
+                (*metric, *last) = (Metric::new(information, &draw.terms)?, None);
+            }
+        }
+        Ok(())
     }
 
     fn jump(&mut self, learns: bool) -> Result<(), Error> {

@@ -36,6 +36,7 @@ mod mode;
 mod nuts;
 mod posterior;
 mod prior;
+mod region;
 mod run;
 mod series_model;
 mod step_size;

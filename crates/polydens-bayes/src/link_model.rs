@@ -153,6 +153,7 @@ impl LinkModel {
         Ok(Posterior {
             design,
             likelihoods: self.references.iter().map(likelihood).collect(),
+            leaps: prior.varies(),
             prior,
             tethers: tethers(locations, log_scales, weights),
             responses,

@@ -23,7 +23,11 @@ pub(crate) struct Inverse(Vec<Vec<f64>>);
 impl Metric {
     pub fn new(information: &mut Information, terms: &[usize]) -> Result<Self, Error> {
         let rows: Vec<Vec<f64>> = terms.iter().map(|&term| information.row(term, terms)).collect();
-        let size = terms.len();
+        Self::of_rows(&rows)
+    }
+
+    pub fn of_rows(rows: &[Vec<f64>]) -> Result<Self, Error> {
+        let size = rows.len();
         let cholesky = Mat::from_fn(size, size, |i, j| rows[j][i]).llt(Side::Lower);
         let cholesky = cholesky.or(Err(Error::Overflow))?;
         let (mut factor, inverse) = (Block::default(), cholesky.inverse());
@@ -42,6 +46,15 @@ impl Metric {
             add_multiple(&mut momentum, rng.sample(StandardNormal), self.factor.column(j));
         }
         momentum
+    }
+
+    /// Makes standard normals of a `vector` whose covariance is the inverse of the mass matrix.
+    pub fn whiten(&self, vector: &[f64]) -> Vec<f64> {
+        (0..vector.len()).map(|j| lanes::dot(self.factor.column(j), vector)).collect()
+    }
+
+    pub fn log_determinant(&self) -> f64 {
+        (0..self.factor.columns()).map(|j| 2.0 * self.factor.column(j)[j].ln()).sum()
     }
 }
 

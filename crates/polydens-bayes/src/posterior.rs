@@ -35,6 +35,8 @@ pub struct Posterior {
     /// Whether a new coefficient's grid takes a pass over the rows at each node, as it must among
     /// walls. Otherwise it follows the parabola, which costs nothing.
     pub(crate) measures_grids: bool,
+    /// Whether chains leap between the regions that they have seen, from their first doubling on.
+    pub(crate) leaps: bool,
     /// Where the search for the mode begins.
     pub(crate) start: Draw,
 }

@@ -62,6 +62,16 @@ impl Prior {
         (weight * (present + 1) as f64 / (self.optional - present) as f64).ln() - self.penalty
     }
 
+    /// The log density of a set of `terms` whose coefficients are 0, against the smallest set's.
+    pub fn log_constant(&self, terms: &[usize]) -> f64 {
+        let optional = terms.iter().filter(|&&term| self.candidates[term].weight.is_some());
+        let sizes = self.candidates.len() - self.optional..;
+        optional
+            .zip(sizes)
+            .map(|(&term, size)| self.log_odds(term, size) + self.log_peak(term))
+            .sum()
+    }
+
     /// The log density of `term`'s coefficient at 0.
     pub fn log_peak(&self, term: usize) -> f64 {
         let peak = match self.slab {

@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use crate::chain::{Chain, Tally};
 use crate::evaluator::Evaluator;
 use crate::jumps::Kind;
+use crate::region::Region;
 use crate::{Convergence, Draw, Error, Moves, Posterior};
 
 /// The draws that each chain takes at first, if their number is left open.
@@ -103,16 +104,30 @@ impl Posterior {
         };
         let mut records =
             (0..settings.chains).into_par_iter().map(begin).collect::<Result<Vec<_>, Error>>()?;
+        let mut regions = Vec::new();
         loop {
-            let extend = |record: &mut Record| record.extend(self, draws, &|| advance(draws));
-            records.par_iter_mut().try_for_each(extend)?;
+            // Chains of a given length stop at the same doublings, to map where they have been.
+            let mut length = records[0].draws.len();
+            while length < draws {
+                if self.leaps && length > 0 {
+                    regions.par_extend(records.par_iter().flat_map(|own| own.regions(self)));
+                }
+                length = (2 * length).max(FIRST_DRAWS).min(draws);
+                let extend =
+                    |record: &mut Record| record.extend(self, &regions, length, &|| advance(draws));
+                records.par_iter_mut().try_for_each(extend)?;
+            }
             let judge = |k: usize| {
                 Convergence::of(&records.iter().map(|own| &own.traces[k][..]).collect::<Vec<_>>())
             };
             let all: Vec<_> = (0..records[0].traces.len()).into_par_iter().map(judge).collect();
             let convergence = Convergence::worst(all.into_iter().flatten());
             let most = most_draws(self.responses.len());
-            if settings.draws.is_some() || !is_worth_doubling(draws, most, convergence) {
+            // However far apart the chains are, leaps may join them.
+            let may_leap = self.leaps && regions.is_empty() && !convergence.is_reached();
+            if settings.draws.is_some()
+                || !(may_leap || is_worth_doubling(draws, most, convergence))
+            {
                 return Ok(Run::new(records, convergence));
             }
             draws *= 2;
@@ -137,14 +152,22 @@ fn is_worth_doubling(draws: usize, most: usize, convergence: Convergence) -> boo
 }
 
 impl Record<'_> {
+    /// One region for each of the chain's last two quarters.
+    fn regions(&self, posterior: &Posterior) -> Vec<Region> {
+        let quarters = self.draws.rchunks(self.draws.len() / 4).take(2);
+        quarters.map(|draws| Region::new(posterior, draws)).collect()
+    }
+
     fn extend(
         &mut self,
         posterior: &Posterior,
+        regions: &[Region],
         draws: usize,
         advance: &dyn Fn(),
     ) -> Result<(), Error> {
         let mut watcher = Evaluator::new(posterior);
         while self.draws.len() < draws {
+            self.chain.leap(regions)?;
             self.chain.sweep(false)?;
             let draw = self.chain.draw.clone();
             let watched = if posterior.prior.varies() {

@@ -121,6 +121,7 @@ impl SeriesModel {
             radii,
             softening,
             measures_grids: true,
+            leaps: false,
             start,
         })
     }

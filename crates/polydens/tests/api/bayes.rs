@@ -100,6 +100,32 @@ fn a_strong_curve_in_few_rows_converges() {
 }
 
 #[test]
+fn noise_that_jumps_eightfold_converges() {
+    for seed in 1..=3 {
+        let x = draw(Uniform::new(0.0, 1.0).unwrap(), 120, seed);
+        let swing =
+            |(&x, noise): (&f64, f64)| (13.0 * x).sin() + if x < 0.5 { 0.03 } else { 0.24 } * noise;
+        let y: Vec<f64> = x.iter().zip(draw(StandardNormal, 120, seed + 100)).map(swing).collect();
+        let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
+        assert!(model.posterior().unwrap().converged, "{}", model.info());
+    }
+}
+
+#[test]
+fn two_humps_that_a_narrow_or_a_wide_reference_can_make_converge() {
+    for seed in 1..=4 {
+        let x = draw(Uniform::new(-1.0, 1.0).unwrap(), 1000, seed);
+        let picks = draw(Uniform::new(0.0, 1.0).unwrap(), 1000, seed + 100);
+        let noise = draw(StandardNormal, 1000, seed + 200);
+        let hump =
+            |row: usize| if picks[row] < 0.5 + 0.3 * x[row] { 1.0 } else { 0.5 * x[row] - 1.0 };
+        let y: Vec<f64> = (0..1000).map(|row| hump(row) + 0.6 * noise[row]).collect();
+        let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
+        assert!(model.posterior().unwrap().converged, "{}", model.info());
+    }
+}
+
+#[test]
 fn a_binary_response_converges_at_once() {
     let rows = map(&skewed(400, 1), |name, _, x| if name == "y" { f64::from(x > 1.2) } else { x });
     let model = polydens::fit(&rows, &bayes()).unwrap();
