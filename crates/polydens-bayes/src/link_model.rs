@@ -145,6 +145,7 @@ impl LinkModel {
         if lanes::count(&radii, |radius| radius > 0.0) == 0 {
             radii.clear();
         }
+        let leaps = prior.varies() && !has_coarse_cells(&radii, &log_scales);
         let outputs = self.entries.last().map_or(0, |entry| entry.part.output() + 1);
         let likelihood = |&student: &Student| {
             let link = Link { student, ..self.link.clone() };
@@ -153,7 +154,7 @@ impl LinkModel {
         Ok(Posterior {
             design,
             likelihoods: self.references.iter().map(likelihood).collect(),
-            leaps: prior.varies(),
+            leaps,
             prior,
             tethers: tethers(locations, log_scales, weights),
             responses,
@@ -210,6 +211,13 @@ impl LinkModel {
         let readings = values.iter().map(|&value| domain.read(warp, value));
         readings.map(|read| (scaling.apply(read.middle), read.radius / scaling.spread)).unzip()
     }
+}
+
+/// Whether most cells are wider than their row's scale. The rows' places in them then pin the
+/// coefficients, and a leap would have to move those too.
+fn has_coarse_cells(radii: &[f64], log_scales: &[f64]) -> bool {
+    let wide = radii.iter().zip(log_scales).filter(|&(radius, log)| 2.0 * radius > log.exp());
+    2 * wide.count() > log_scales.len()
 }
 
 /// Holds each row to its starting location and scale, by a share of a normal's information on them.
