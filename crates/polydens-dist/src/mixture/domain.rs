@@ -117,6 +117,23 @@ impl Domain {
         }
     }
 
+    /// The greatest value at or below `x` that is recorded, or a number below the bounds if none is.
+    /// A number that misses a value only by rounding counts as that value.
+    #[inline(always)]
+    pub(super) fn floor(&self, x: f64) -> f64 {
+        let (value, low) = (self.snap(x), self.bounds().0);
+        match self {
+            _ if x < low => x,
+            Self::Range { recording: Recording::Grid(grid), .. }
+                if value - x > 1e-3 * grid.step() =>
+            {
+                let below = value - grid.step();
+                if below < low - 1e-3 * grid.step() { below } else { self.snap(below) }
+            }
+            _ => value,
+        }
+    }
+
     /// The ends of the interval of numbers that are recorded as `x` is; they are equal for a point.
     ///
     /// Cells tile the bounds: the first and last cell of a grid end exactly on them.

@@ -213,6 +213,9 @@ fn cdfs_quantiles_and_summaries_respect_the_cells() {
             }
             let (plan, point) =
                 (mixture.conditional(COUNT, given).unwrap(), repeated(&POINTS[0], 1));
+            let mut between = columns.clone();
+            between[COUNT].iter_mut().for_each(|count| *count += 0.9);
+            assert_eq!(cdf(&mixture, &[COUNT], given, &between), masses);
             let (levels, mut quantiles) = ([1e-9, 0.2, 0.5, 0.9], [0.0; 4]);
             plan.quantiles(&slices(&point), &levels, &mut quantiles, workspace).unwrap();
             assert_eq!(quantiles, levels.map(|p| masses.partition_point(|&mass| mass < p) as f64));

@@ -92,20 +92,23 @@ impl Conditional {
         let mut write = |row: usize, k: usize, x: f64| {
             out[row * width + k] = self.support.record(self.domain(), x)
         };
+        // A cell's own CDF must lead back to it, whichever way its edge is rounded.
+        let is_grid = matches!(self.domain(), Domain::Range { recording: Recording::Grid(_), .. });
+        let lowered = |p: f64| if is_grid { p - (1e-9 * p.min(1.0 - p)).max(1e-14 * p) } else { p };
         if self.closed {
             let Scratch { rows, blend, .. } = &mut workspace.mixture;
             for span in blocks(len, Block::ROWS) {
                 blend.load(self.subject(), points, span.clone(), rows);
                 let values = &mut [0.0; Block::ROWS][..span.len()];
                 for (k, &p) in probabilities.iter().enumerate() {
-                    blend.quantile(self.subject(), p, values);
+                    blend.quantile(self.subject(), lowered(p), values);
                     span.clone().zip(&*values).for_each(|(row, &x)| write(row, k, x));
                 }
             }
         } else {
             self.for_each_profile(points, len, &mut workspace.mixture, |run, profile| {
                 for (k, &p) in probabilities.iter().enumerate() {
-                    let x = profile.quantile(p);
+                    let x = profile.quantile(lowered(p));
                     run.clone().for_each(|row| write(row, k, x));
                 }
             });
@@ -140,21 +143,22 @@ impl Conditional {
     /// Writes each row's mass at or below its value of the column. The points are checked already.
     pub(super) fn cdf(&self, points: &[&[f64]], out: &mut [f64], scratch: &mut Scratch) {
         let (values, domain) = (points[self.column], self.domain());
+        let edge = |x: f64| domain.cell(domain.floor(x)).1;
         if self.closed {
             for span in blocks(out.len(), Block::ROWS) {
                 scratch.blend.load(self.subject(), points, span.clone(), &mut scratch.rows);
                 let edges = &mut [0.0; Block::ROWS][..span.len()];
-                lanes::update(edges, &values[span.clone()], |_, x| domain.cell(x).1);
+                lanes::update(edges, &values[span.clone()], |_, x| edge(x));
                 scratch.blend.cdf(self.subject(), edges, &mut out[span], None);
             }
         } else {
             self.for_each_profile(points, out.len(), scratch, |run, profile| {
-                run.for_each(|row| out[row] = profile.cdf(domain.cell(values[row]).1));
+                run.for_each(|row| out[row] = profile.cdf(edge(values[row])));
             });
         }
         let (least, most) = self.support.values;
         lanes::update(out, values, move |mass, x| {
-            let value = if x < domain.bounds().0 { x } else { domain.snap(x) };
+            let value = domain.floor(x);
             let mass = if value < least { 0.0 } else { mass.min(1.0) };
             if value >= most { 1.0 } else { mass }
         });

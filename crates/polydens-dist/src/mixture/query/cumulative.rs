@@ -146,7 +146,7 @@ impl Orthant {
             let inside = &mut [1.0; Block::ROWS][..span.len()];
             for &column in &self.of {
                 let (x, domain) = (points[column][row], &self.sampler.mixture().domains()[column]);
-                let limit = if x < domain.bounds().0 { x } else { domain.snap(x) };
+                let limit = domain.floor(x);
                 lanes::update(inside, &drawn[column][span.clone()], move |inside, x| {
                     if x <= limit { inside } else { 0.0 }
                 });
