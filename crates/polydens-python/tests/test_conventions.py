@@ -27,11 +27,10 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 def cannot_apply(estimator):
     reasons = {}
-    if not isinstance(estimator, Sketch):
+    if isinstance(estimator, ConditionalDensity):
         reasons["check_sample_weight_equivalence_on_dense_data"] = (
             "weights are relative, and count by their effective size, not as repeated rows"
         )
-    if isinstance(estimator, ConditionalDensity):
         for check in ("check_methods_sample_order_invariance", "check_methods_subset_invariance"):
             reasons[check] = "it calls score_samples without the y whose density that is"
         if estimator.response_kind == "category":

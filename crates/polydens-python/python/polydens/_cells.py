@@ -40,7 +40,8 @@ class Cells(NamedTuple):
 
 def from_array(array: Array, *, utc: bool = False) -> Cells:
     """Floats are borrowed, whatever their stride."""
-    if array.dtype in _FLOATS and array.flags.aligned and type(array) is np.ndarray:
+    # numpy calls an empty array aligned wherever it points.
+    if array.dtype in _FLOATS and array.flags.aligned and array.size and type(array) is np.ndarray:
         return Cells(array)
     if isinstance(array, np.ma.MaskedArray):
         cells = from_array(array.data)

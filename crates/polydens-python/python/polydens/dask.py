@@ -53,8 +53,11 @@ def _sketch(
     estimator: Sketch, parameters: dict[str, Any], data: Data, sample_weight: str | None
 ) -> Sketch:
     parts = _partitions(data)
-    training = Training(_head(parts), parameters, None, sample_weight)
-    template = _template(training, parts, parameters, sample_weight)
+    head = _head(parts)
+    training = Training(head, parameters, None, sample_weight)
+    # Every task must draw the same sample, whatever the random state was.
+    seeded = parameters | {"random_state": training.settings["seed"]}
+    template = _template(head, parts, seeded, sample_weight)
     estimator._adopt(template, training.layout_for(template))
 
     pattern = _shared(estimator)
@@ -151,23 +154,29 @@ def sample(
 
 
 def _template(
-    training: Training, parts: list[Any], parameters: dict[str, Any], weights: str | None
+    head: Data, parts: list[Any], parameters: dict[str, Any], weights: str | None
 ) -> _native.Sketch:
     """A sketch of no rows, with the references that all the rows call for."""
-    plan = _native.Parts(training.rows, training.settings)
+    plan = _plan(head, parameters, weights)
     if not plan.needs_looks():
         return plan.template([])
-    shared = delayed((training.rows, training.settings, parameters, weights), traverse=False)
+    shared = delayed((head, parameters, weights), traverse=False)
     counts = compute(*(delayed(_look)(shared, part, [])[0] for part in parts))
     wanted = zip(parts, plan.positions(list(counts)), strict=True)
     looks = compute(*(delayed(_look)(shared, part, np.array(own)) for part, own in wanted))
     return plan.template(list(looks))
 
 
+def _plan(head: Data, parameters: dict[str, Any], weights: str | None) -> _native.Parts:
+    """Each task converts the head itself, since arrays can come off the network unaligned."""
+    training = Training(head, parameters, None, weights)
+    return _native.Parts(training.rows, training.settings)
+
+
 def _look(shared: Any, part: Data, wanted: Any) -> Any:
-    head, settings, parameters, weights = shared
+    head, parameters, weights = shared
     rows = Training(part, parameters, None, weights).rows
-    return _native.Parts(head, settings).look(rows, list(wanted))
+    return _plan(head, parameters, weights).look(rows, list(wanted))
 
 
 def _sum(pattern: Sketch, part: Data, weights: str | None) -> _native.Sketch:
