@@ -8,7 +8,7 @@ from sklearn.utils import ClassifierTags, RegressorTags
 from sklearn.utils.metaestimators import available_if
 
 from . import _native, _plots
-from ._estimator import Model
+from ._density import DefaultMethod
 from ._joint import mean_score
 from ._layout import Layout
 from ._marginal import Univariate
@@ -16,7 +16,7 @@ from ._question import Question
 from ._types import Array, Data, Floats, Given, Names, Seed
 
 
-class ConditionalDensity(Model):
+class ConditionalDensity(DefaultMethod):
     """The distribution of a response `y`, of numbers, dates or labels, given the columns of `X`.
 
     `score` is the mean log density of `y`, so a grid search picks the best density. Where a query
@@ -40,8 +40,6 @@ class ConditionalDensity(Model):
     array([[ 8., 10., 12.]])
     """
 
-    _method = "auto"
-
     def __init__(
         self,
         *,
@@ -55,15 +53,17 @@ class ConditionalDensity(Model):
         random_state: Seed = 0,
         n_jobs: int | None = None,
     ) -> None:
+        super().__init__(
+            effort=effort,
+            columns=columns,
+            drop=drop,
+            kinds=kinds,
+            bounds=bounds,
+            min_count=min_count,
+            random_state=random_state,
+            n_jobs=n_jobs,
+        )
         self.response_kind = response_kind
-        self.effort = effort
-        self.columns = columns
-        self.drop = drop
-        self.kinds = kinds
-        self.bounds = bounds
-        self.min_count = min_count
-        self.random_state = random_state
-        self.n_jobs = n_jobs
 
     def fit(self, X: Data, y: Data, sample_weight: Data = None) -> Self:
         """Fits `y` given `X`. `y` and the relative `sample_weight` may each name a column of `X`."""
