@@ -69,6 +69,13 @@ impl Block {
         &self.data[self.start + j * self.stride..][..self.rows]
     }
 
+    /// Value `j` of the `WIDTH` rows from `first` on, at less cost than [`column`](Self::column).
+    #[inline(always)]
+    pub fn tile<const WIDTH: usize>(&self, j: usize, first: usize) -> &[f64; WIDTH] {
+        debug_assert!(j < self.columns && first + WIDTH <= self.rows);
+        lanes::tile(&self.data, self.start + j * self.stride + first)
+    }
+
     /// Value `j` of every row, to write.
     #[inline]
     pub fn column_mut(&mut self, j: usize) -> &mut [f64] {

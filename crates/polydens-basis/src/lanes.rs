@@ -150,6 +150,7 @@ pub fn tiled(rows: usize, mut kernel: impl Tiled) {
             if wide {
                 run::<64>(&mut kernel, first, rows);
             }
+            run::<48>(&mut kernel, first, rows);
             run::<32>(&mut kernel, first, rows);
             // Each tile costs a pass over the kernel's terms, however few its rows.
             run::<16>(&mut kernel, first, rows);

@@ -116,7 +116,8 @@ impl CurveSpace {
         let mut first_above = [count as f64; Block::ROWS];
         for (node, &mass) in self.node_masses.iter().enumerate().rev() {
             lanes::combine(&mut first_above, flows.column(node), values, |first, flow, p| {
-                if mass + flow >= p { node as f64 } else { first }
+                // As a choice between `node` and `first`, this would compile to slow masked stores.
+                first - f64::from(mass + flow >= p) * (first - node as f64)
             });
         }
         let (start, end) = self.axis.reference().extent();

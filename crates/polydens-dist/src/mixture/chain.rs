@@ -22,8 +22,9 @@ impl Chain {
     /// # Errors
     ///
     /// If a number is out of range, or a link reads a factor that no step before it has.
-    pub fn new(weight: f64, steps: Vec<Step>) -> Result<Self, Error> {
+    pub fn new(weight: f64, mut steps: Vec<Step>) -> Result<Self, Error> {
         Error::unless((1e-100..1e100).contains(&weight), "a chain's weight must be positive")?;
+        steps.iter_mut().for_each(Step::arrange);
         let (mut degrees, mut parents) = (vec![None; steps.len()], Vec::new());
         for (index, step) in steps.iter().enumerate() {
             step.check()?;
@@ -56,6 +57,11 @@ impl Chain {
     /// The columns that `step` reads.
     pub(super) fn parents(&self, step: usize) -> &[usize] {
         &self.parents[step]
+    }
+
+    /// The steps that `step` reads.
+    pub(super) fn parent_steps(&self, step: usize) -> impl Iterator<Item = usize> {
+        (0..step).filter(move |&earlier| self.parents[step].contains(&self.steps[earlier].column()))
     }
 
     /// Whether a later step reads `step`.

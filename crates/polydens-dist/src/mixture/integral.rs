@@ -4,21 +4,26 @@
 //! columns curve. A [`Cloud`] of weighted points grows by batches, each a lattice stretched by a
 //! Gauss–Newton fit where the weights are heaviest, as in Raftery and Bao's incremental mixture
 //! importance sampling. Nothing is random, and the lanes run across the points of one row.
+//! With only one or two observed links, a [`Margin`] answers for all but the rarest rows.
 
 mod cloud;
 mod lattice;
 mod margin;
+mod nodes;
 mod proposal;
 mod route;
+mod swarm;
 mod table;
 mod tangent;
 mod walker;
 
 pub(super) use self::cloud::Cloud;
 pub(super) use self::lattice::{Tails, kronecker_steps, primes};
-pub(super) use self::margin::{Margin, Probe};
+pub(super) use self::margin::Margin;
 pub(super) use self::proposal::Proposal;
 pub(super) use self::route::{Role, Route};
+pub(super) use self::swarm::Swarm;
+pub(super) use self::table::Estimate;
 pub(super) use self::tangent::{Start, Tangent};
 pub(super) use self::walker::{Coordinates, Readings, Site, Visit, Walker};
 

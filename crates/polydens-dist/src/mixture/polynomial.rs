@@ -27,7 +27,7 @@ impl Factor {
 
     #[inline(always)]
     fn tile<const WIDTH: usize>(self, tables: &[Block], first: usize) -> &[f64; WIDTH] {
-        lanes::tile(tables[self.column].column(self.degree), first)
+        tables[self.column].tile(self.degree, first)
     }
 }
 
@@ -157,6 +157,11 @@ impl Polynomial {
         for run in self.terms.chunk_by(|a, b| a.0.output == b.0.output) {
             sum_terms(run, out.column_mut(first + run[0].0.output), tables, true);
         }
+    }
+
+    /// Sorts each output's terms by length, so that the processor can foresee which loop is next.
+    pub(super) fn arrange(&mut self) {
+        self.terms.sort_by_key(|(term, _)| (term.output, term.factors.len()));
     }
 
     /// Writes a polynomial of one output.

@@ -7,6 +7,7 @@ mod density;
 mod discrete;
 mod evidence;
 mod filler;
+mod logs;
 mod profile;
 mod sampler;
 mod section;

@@ -1,6 +1,6 @@
 //! One column of a chain: a number or a label.
 
-use super::{Domain, Factor, LabelLink, Link};
+use super::{Domain, Factor, LabelLink, Link, Polynomial};
 use crate::Error;
 
 /// How a chain standardises one warped column: `y = (z − centre)/spread`.
@@ -46,6 +46,16 @@ impl Step {
         match self {
             Self::Number(link, _) => link.check(),
             Self::Label(link) => link.check(),
+        }
+    }
+
+    /// Puts the link's terms in the order in which they are summed fastest.
+    pub(super) fn arrange(&mut self) {
+        match self {
+            Self::Number(Link { location, log_scale, series, .. }, _) => {
+                [location, log_scale, series].into_iter().for_each(Polynomial::arrange);
+            }
+            Self::Label(link) => link.log_odds.arrange(),
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::integral::Swarm;
 use super::rounding::{Rounding, coarse_steps};
 use super::{Chain, Domain, Member, Mixture, Spline};
 
@@ -12,6 +13,7 @@ pub struct Seat {
     position: usize,
     log_weight: f64,
     coarse: Vec<bool>,
+    swarm: Swarm,
 }
 
 /// Chains that are conditioned together: all of them, or with a response one member's.
@@ -31,6 +33,7 @@ pub struct Strand<'a> {
     pub log_weight: f64,
     /// For each step, whether an integral over it must round to its cells.
     pub coarse: &'a [bool],
+    pub swarm: &'a Swarm,
     domains: &'a [Domain],
     warps: &'a [Spline],
 }
@@ -46,13 +49,18 @@ pub fn arrange(
     let (mut seats, mut pools) = (Vec::new(), Vec::new());
     for (index, member) in members.iter().enumerate() {
         let (start, weight) = (seats.len(), member.weight / total);
-        let log_scale = if apart { 0.0 } else { weight.ln() }
-            - member.chains.iter().map(Chain::weight).sum::<f64>().ln();
+        let size: f64 = member.chains.iter().map(Chain::weight).sum();
+        let log_scale = if apart { 0.0 } else { weight.ln() } - size.ln();
         seats.extend(member.chains.iter().enumerate().map(|(position, chain)| Seat {
             member: index,
             position,
             log_weight: chain.weight().ln() + log_scale,
             coarse: coarse_steps(chain, domains, &frames[member.frame]),
+            swarm: Swarm::new(
+                start + position,
+                weight * chain.weight() / size,
+                chain.steps().len(),
+            ),
         }));
         pools.push(Pool { weight, parts: start..seats.len() });
     }
@@ -66,10 +74,10 @@ impl Mixture {
     /// Chain `k`, counting through all the members.
     #[inline]
     pub(super) fn strand(&self, k: usize) -> Strand<'_> {
-        let Seat { member, position, log_weight, ref coarse } = self.0.seats[k];
+        let Seat { member, position, log_weight, ref coarse, ref swarm } = self.0.seats[k];
         let Member { frame, ref chains, .. } = self.members()[member];
         let (domains, warps) = (self.domains(), &self.frames()[frame]);
-        Strand { chain: &chains[position], frame, log_weight, coarse, domains, warps }
+        Strand { chain: &chains[position], frame, log_weight, coarse, swarm, domains, warps }
     }
 
     pub(super) fn strands(&self) -> impl ExactSizeIterator<Item = Strand<'_>> {
@@ -82,6 +90,11 @@ impl Mixture {
 }
 
 impl<'a> Strand<'a> {
+    /// How many columns the mixture has.
+    pub fn columns(self) -> usize {
+        self.domains.len()
+    }
+
     pub fn rounding(self, step: usize) -> Rounding<'a> {
         let step = &self.chain.steps()[step];
         let (domain, warp) = (&self.domains[step.column()], &self.warps[step.column()]);

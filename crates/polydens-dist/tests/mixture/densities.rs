@@ -1,11 +1,13 @@
 //! Joint, marginal and conditional densities.
 
 use polydens_dist::Workspace;
-use polydens_dist::mixture::{Member, Mixture};
+use polydens_dist::mixture::{Link, Member, Mixture};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-use crate::cases::{ANY, assert_near, brute, link, log_pdf, repeated, single, varied};
+use crate::cases::{
+    ANY, assert_near, brute, cdf, link, log_pdf, polynomial, repeated, single, varied,
+};
 
 const POINTS: [[f64; 3]; 5] =
     [[0.2, -0.4, 0.1], [1.4, 1.6, 1.2], [-1.5, 0.8, -1.0], [3.0, -2.0, 4.0], [-9.0, 6.0, -12.0]];
@@ -117,13 +119,8 @@ fn a_column_that_is_nearly_a_curved_function_of_hidden_ones_keeps_its_density() 
     let curved = [(0, &[(0, 0)][..], 0.7), (0, &[(1, 2)], 0.4), (0, &[(0, 1), (2, 1)], 0.5)];
     let mut links: Vec<_> = (0..3).map(|column| link(column, 64, 1.0, &[])).collect();
     links.extend([link(3, 8, 1e-4, &curved), link(4, 8, 0.8, &[(0, &[(2, 0)], 0.6)])]);
-    let mixture = single(vec![ANY; 5], links);
-
-    let mut draws = vec![vec![0.0; 400_000]; 5];
-    let (sampler, rng) =
-        (mixture.sampler(&[3, 4], &[]).unwrap(), &mut ChaCha8Rng::seed_from_u64(0));
-    sampler.fill(rng, &mut draws, &mut Workspace::default()).unwrap();
-    for (of, tolerance) in [(&[3][..], 0.06), (&[3, 4], 0.15)] {
+    let (mixture, draws) = drawn(links, &[3, 4]);
+    for (of, tolerance) in [(&[3][..], 0.06), (&[3, 4], 0.06)] {
         for value in [-1.2, 0.0, 0.8] {
             let point = [0.0, 0.0, 0.0, value, 0.3];
             let is_near =
@@ -133,5 +130,72 @@ fn a_column_that_is_nearly_a_curved_function_of_hidden_ones_keeps_its_density() 
             let found = log_pdf(&mixture, of, &[], &repeated(&point, 1))[0];
             assert_near(found, expected, tolerance, (of, value));
         }
+    }
+}
+
+/// A chain of `links` in the columns' order, and many draws of the columns `of`.
+fn drawn(links: Vec<Link>, of: &[usize]) -> (Mixture, Vec<Vec<f64>>) {
+    let mut draws = vec![vec![0.0; 400_000]; links.len()];
+    let mixture = single(vec![ANY; links.len()], links);
+    let (sampler, rng) = (mixture.sampler(of, &[]).unwrap(), &mut ChaCha8Rng::seed_from_u64(0));
+    sampler.fill(rng, &mut draws, &mut Workspace::default()).unwrap();
+    (mixture, draws)
+}
+
+#[test]
+fn a_scale_that_varies_with_hidden_columns_leaves_the_tails_light() {
+    let mut links: Vec<_> = (0..3).map(|column| link(column, 64, 1.0, &[])).collect();
+    let log_scale = polynomial(&[(0, &[], -1.0), (0, &[(1, 1)], 0.3), (0, &[(2, 1)], 0.2)]);
+    links.push(Link { log_scale, ..link(3, 8, 1.0, &[(0, &[(0, 0)], 0.9)]) });
+    let (mixture, mut draws) = drawn(links, &[3]);
+
+    let far = repeated(&[0.0, 0.0, 0.0, 200.0], 1);
+    let expected = brute(&mixture, &[3], &[0.0, 0.0, 0.0, 200.0], 120).ln();
+    assert_near(log_pdf(&mixture, &[3], &[], &far)[0], expected, 0.2, "far out");
+    draws[3].sort_by(f64::total_cmp);
+    for p in [0.001_f64, 0.01, 0.3, 0.99, 0.999] {
+        let point = repeated(&[0.0, 0.0, 0.0, draws[3][(p * 400_000.0) as usize]], 1);
+        let tail = p.min(1.0 - p);
+        assert_near(cdf(&mixture, &[3], &[], &point)[0], p, 0.01 * tail.sqrt(), p);
+    }
+}
+
+#[test]
+fn a_thin_ridge_through_hidden_columns_keeps_its_width() {
+    let sum = [(0, &[(0, 0)][..], 0.6), (0, &[(1, 0)], 0.8)];
+    let mut links: Vec<_> = (0..2).map(|column| link(column, 64, 1.0, &[])).collect();
+    links.extend([link(2, 64, 0.005, &sum), link(3, 64, 0.02, &sum)]);
+    let (mixture, draws) = drawn(links, &[2, 3]);
+
+    for (along, across) in [(0.1, 0.0), (-1.3, 0.015), (0.9, -0.035)] {
+        let is_near = |&row: &usize| {
+            let (a, b) = (draws[2][row], draws[3][row]);
+            (a - along).abs() < 0.15 && (b - a - across).abs() < 0.004
+        };
+        let share = (0..400_000).filter(is_near).count() as f64 / 400_000.0;
+        let point = repeated(&[0.0, 0.0, along, along + across], 1);
+        let found = log_pdf(&mixture, &[2, 3], &[], &point)[0];
+        assert_near(found, (share / (0.3 * 0.008)).ln(), 0.06, (along, across));
+    }
+}
+
+#[test]
+fn two_columns_behind_two_hidden_ones_match_quadrature_in_any_company() {
+    let links = vec![
+        Link { series: polynomial(&[(0, &[], 0.3), (1, &[], 0.4)]), ..link(0, 8, 0.9, &[]) },
+        link(1, 16, 0.6, &[(0, &[(0, 0)], 0.5), (0, &[(0, 2)], 0.4)]),
+        link(2, 4, 0.5, &[(0, &[(0, 0)], 0.4), (0, &[(1, 1)], 0.5)]),
+        link(3, 8, 0.3, &[(0, &[(2, 0)], 0.7), (0, &[(0, 1), (1, 1)], 0.4)]),
+    ];
+    let mixture = single(vec![ANY; 4], links.clone());
+    for of in [[1, 3], [2, 3], [0, 3], [1, 2]] {
+        let points = POINTS.map(|[a, b, c]| [a, a, b, c]);
+        let columns: Vec<_> = (0..4).map(|j| points.map(|point| point[j]).to_vec()).collect();
+        let together = log_pdf(&mixture, &of, &[], &columns);
+        for (point, &found) in points.iter().zip(&together) {
+            assert_near(found, brute(&mixture, &of, point, 500).ln(), 0.03, (of, point));
+        }
+        let fresh = single(vec![ANY; 4], links.clone());
+        assert_eq!(log_pdf(&fresh, &of, &[], &repeated(&points[2], 1)), [together[2]]);
     }
 }

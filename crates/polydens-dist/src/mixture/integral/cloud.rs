@@ -20,6 +20,8 @@ const MOST_FILLED_DIMENSIONS: usize = 4;
 const LOG_OUTLYING: f64 = -20.0;
 const AFAR: usize = 4;
 const SATURATED: f64 = 30.0;
+/// Along one line such a row can afford a fine grain, at which a missed peak's foot stands out.
+const SEARCHING_GRAIN: f64 = 4e-4;
 /// A point this far from the heaviest, in residuals, may be at the foot of another peak.
 const APART: f64 = 1.0;
 /// No batch after the first two evaluates more links than this, summed over its points.
@@ -89,6 +91,8 @@ impl Cloud {
         let unresolved = self.total * UNRESOLVED < 1.0;
         let affordable =
             SIZES.get(self.len).is_some_and(|size| size * site.route.walk.len() <= MOST_WORK);
+        let searches = self.is_outlying() && site.route.hidden.len() == 1;
+        let grain = if searches { grain.min(SEARCHING_GRAIN) } else { grain };
         let wanted = match self.len {
             1 => share.ln() + self.headroom() > WORTH_A_CLIMB.ln(),
             2..=AFAR if self.is_outlying() => share.ln() + self.headroom() > WORTH_RESOLVING.ln(),

@@ -23,13 +23,22 @@ impl Proposal {
         self.factor.iter_mut().step_by(dimensions + 1).for_each(|entry| *entry = 1.0);
     }
 
-    fn entry(&self, i: usize, j: usize) -> f64 {
+    pub fn entry(&self, i: usize, j: usize) -> f64 {
         self.factor[i * self.centre.len() + j]
     }
 
     /// The determinant of `L`: how much denser its points lie than the standard law's.
     pub fn concentration(&self) -> f64 {
         self.factor.iter().step_by(self.centre.len() + 1).product::<f64>().clamp(1e-100, 1e100)
+    }
+
+    /// Replaces `x` by `L⁻¹x`.
+    pub fn whiten(&self, x: &mut [f64]) {
+        let n = x.len();
+        for i in 0..n {
+            let earlier: f64 = (0..i).map(|j| self.factor[i * n + j] * x[j]).sum();
+            x[i] = (x[i] - earlier) / self.factor[i * n + i];
+        }
     }
 
     /// Replaces `x` by `L⁻ᵀx`.

@@ -41,10 +41,14 @@ pub struct Route {
 }
 
 impl Route {
-    /// Plans the density of the `observed` columns as a sum over the classes of hidden labels, as
-    /// far as that is cheap. The `wanted` numbers are kept as hidden variables.
+    /// Plans the density of the `observed` columns. The `wanted` numbers are kept as hidden variables.
+    pub fn plain(chain: &Chain, observed: &[usize], wanted: &[usize]) -> Self {
+        Self::default().redirect(chain, observed, wanted)
+    }
+
+    /// The same as a sum over the classes of hidden labels, as far as that is cheap.
     pub fn cases(chain: &Chain, observed: &[usize], wanted: &[usize]) -> Vec<Self> {
-        let plain = Self::default().redirect(chain, observed, wanted);
+        let plain = Self::plain(chain, observed, wanted);
         if plain.labels.is_empty() {
             return vec![plain];
         }

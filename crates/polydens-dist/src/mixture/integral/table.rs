@@ -1,107 +1,140 @@
-//! A function of one column that is costly, and so is interpolated between fixed nodes.
+//! One column's density, as some draws of its parents estimate it at fixed nodes.
 
-use std::sync::OnceLock;
-
-use polydens_basis::lanes;
-
+use super::nodes::{Nodes, REACH, Stencil};
 use crate::mixture::Step;
 
-const NODES: usize = 161;
-/// The table reaches this many of the chain's spreads from its centre.
-const REACH: f64 = 1e4;
+/// Below this standardised log density, parents beyond all the draws may be the best explanation.
+const LOG_REMOTE: f64 = -8.0;
+/// Past the nodes the density falls no slower than this power, as the heaviest t does.
+const TAIL_POWER: f64 = 5.0;
 /// A cell is averaged over in panels of at most this half width, and this many of them.
 const PANEL: f64 = 0.05;
-const MOST_PANELS: usize = 100;
+const MOST_PANELS: usize = 200;
 
-/// A smooth function of a standardised number, interpolated between nodes even in `asinh`; or a
-/// function of a label's class, with a node for each.
-///
-/// The nodes are fixed, and each is computed when first needed: a few rows pay for a few nodes,
-/// and no answer depends on which were asked before.
-#[derive(Debug)]
+/// A log density, and how far it can be trusted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Estimate {
+    pub log: f64,
+    /// The variance that the log would have if the draws were random.
+    pub variance: f64,
+    /// Whether it may fall short by more than that suggests.
+    pub is_remote: bool,
+}
+
+/// The density of `(y − centre)/spread`, or the probability of each of a label's classes.
+#[derive(Debug, Default)]
 pub struct Table {
-    /// The classes, if the column is a label.
-    classes: Option<usize>,
-    range: (f64, f64),
-    start: f64,
-    step: f64,
-    nodes: Vec<OnceLock<f64>>,
+    pub centre: f64,
+    pub log_spread: f64,
+    pub nodes: Nodes,
+    /// The log and its variance at each node or class. A question can keep thousands of tables.
+    pub entries: Vec<[f32; 2]>,
+}
+
+/// A table, or what lies between those at four neighbouring values of another column.
+#[derive(Clone, Copy)]
+pub enum View<'a> {
+    Of(&'a Table),
+    Between([&'a Table; 4], Stencil),
+}
+
+impl Estimate {
+    const IMPOSSIBLE: Self = Self { log: -25.0, variance: 1.0, is_remote: true };
+
+    /// A log that the truth is very likely above.
+    pub fn least(self) -> f64 {
+        self.log + (1.0 - 2.0 * self.variance.sqrt()).max(0.0).ln()
+    }
+
+    /// The product of two densities.
+    pub fn times(self, other: Self) -> Self {
+        let (log, variance) = (self.log + other.log, self.variance + other.variance);
+        Self { log, variance, is_remote: self.is_remote || other.is_remote }
+    }
+
+    #[inline]
+    fn between(estimates: [Self; 4], stencil: Stencil) -> Self {
+        let (log, error) = stencil.interpolate(estimates.map(|estimate| estimate.log));
+        let weighted = estimates.iter().zip(stencil.weights);
+        let variance: f64 = weighted.map(|(own, weight)| own.variance * weight.abs()).sum();
+        Self { log, variance: variance + error * error, is_remote: log < LOG_REMOTE }
+    }
 }
 
 impl Table {
-    /// A table for a step, which stops at its link's ends, where the density jumps.
-    pub fn new(step: &Step) -> Self {
-        let classes = step.label().map(|link| link.classes);
-        let ends = step.number().map_or((-REACH, REACH), |link| link.ends);
-        let range = (ends.0.max(-REACH), ends.1.min(REACH));
-        let start = squeeze(range.0);
-        let step = (squeeze(range.1) - start) / (NODES - 1) as f64;
-        Self { classes, range, start, step, nodes: vec![OnceLock::new(); NODES] }
+    #[inline]
+    fn entry(&self, index: usize) -> Estimate {
+        let [log, variance] = self.entries[index].map(f64::from);
+        Estimate { log, variance, is_remote: false }
     }
 
-    /// The value at each node. A label's first is that of no class.
-    pub fn nodes(&self) -> impl Iterator<Item = f64> {
-        let value = |k: usize| if self.classes.is_some() { k as f64 - 1.0 } else { self.node(k) };
-        (0..self.classes.map_or(NODES, |classes| 1 + classes)).map(value)
+    fn at(&self, value: f64) -> Estimate {
+        let stencil = self.nodes.stencil(value);
+        let near = Estimate::between([0, 1, 2, 3].map(|k| self.entry(stencil.first + k)), stencil);
+        if value.abs() <= REACH {
+            return near;
+        }
+        let log = near.log - TAIL_POWER * (value.abs() / REACH).ln();
+        Estimate { log, ..Estimate::IMPOSSIBLE }
     }
+}
 
-    fn node(&self, index: usize) -> f64 {
-        // Just inside, so that rounding cannot take an end node past its end.
-        let place = (index as f64).clamp(1e-4, NODES as f64 - 1.0001);
-        expand(place.mul_add(self.step, self.start))
-    }
-
-    /// The log of a mean density over a cell. `function` gives that from a cell's middle and
-    /// radius, and is first told which node that is, if it is one.
-    pub fn over(
-        &self,
-        middle: f64,
-        radius: f64,
-        mut function: impl FnMut(Option<usize>, f64, f64) -> f64,
-    ) -> f64 {
+impl View<'_> {
+    /// The mean density of a `step` over a standardised cell, or its probability of a class.
+    pub fn over(self, step: &Step, (middle, radius): (f64, f64)) -> Estimate {
+        let Some(link) = step.number() else {
+            let class = |table: &Table| table.entry(middle as usize);
+            return if middle < 0.0 { Estimate::default() } else { self.read(class) };
+        };
+        // Each table is read at the same distance from its own centre, so that a ridge stays sharp.
+        let (log_spread, _) = self.interpolate(|table| table.log_spread);
+        let ((centre, error), inverse) =
+            (self.interpolate(|table| table.centre), (-log_spread).exp());
+        let (place, radius) = ((middle - centre) * inverse, radius * inverse);
         let panels = (radius / PANEL).ceil() as usize;
-        if self.classes.is_some() {
-            let node = (middle + 1.0) as usize;
-            return *self.nodes[node].get_or_init(|| function(Some(node), middle, 0.0));
-        } else if panels > MOST_PANELS {
-            return function(None, middle, radius);
+        if !(link.ends.0..=link.ends.1).contains(&middle) {
+            return Estimate::IMPOSSIBLE;
         }
-        let mut at = |value: f64| self.at(value, |node, value| function(node, value, 0.0));
-        let central = at(middle);
-        if radius < 0.1 * PANEL {
-            return central;
-        }
-        // Gauss's rule of two nodes on each panel.
-        let (half, offset) = (radius / panels as f64, 3f64.sqrt().recip());
-        let places = (0..panels).flat_map(|k| [-offset, offset].map(|t| (2 * k + 1) as f64 + t));
-        let heights = places.map(|t| (at(middle - radius + t * half) - central).min(600.0).exp());
-        central + (heights.sum::<f64>() / (2 * panels) as f64).max(f64::MIN_POSITIVE).ln()
+        let at = |place: f64| self.read(|table| table.at(place));
+        let mean = match panels {
+            _ if radius < 0.1 * PANEL => at(place),
+            ..=MOST_PANELS => mean_over(at, place, radius, panels),
+            _ => Estimate { log: -radius.ln(), ..Estimate::IMPOSSIBLE },
+        };
+        mean.times(Estimate {
+            log: -log_spread,
+            variance: (error * inverse).powi(2),
+            is_remote: false,
+        })
     }
 
-    /// The `function` at `value`.
-    fn at(&self, value: f64, mut function: impl FnMut(Option<usize>, f64) -> f64) -> f64 {
-        let (low, high) = self.range;
-        if !(low <= value && value <= high && self.step > 0.0) {
-            return function(None, value);
+    #[inline]
+    fn read(self, read: impl Fn(&Table) -> Estimate) -> Estimate {
+        match self {
+            Self::Of(table) => read(table),
+            Self::Between(tables, stencil) => Estimate::between(tables.map(read), stencil),
         }
-        let place = (squeeze(value) - self.start) / self.step;
-        let first = (place as usize).saturating_sub(1).min(NODES - 4);
-        let [a, b, c, d] = std::array::from_fn(|k| {
-            let node = first + k;
-            *self.nodes[node].get_or_init(|| function(Some(node), self.node(node)))
-        });
-        let t = place - first as f64;
-        let cubic = (d - a + 3.0 * (b - c)) * (t - 2.0) / 3.0;
-        a + t * (b - a + 0.5 * (t - 1.0) * (a - 2.0 * b + c + cubic))
+    }
+
+    #[inline]
+    fn interpolate(self, read: impl Fn(&Table) -> f64) -> (f64, f64) {
+        match self {
+            Self::Of(table) => (read(table), 0.0),
+            Self::Between(tables, stencil) => stencil.interpolate(tables.map(read)),
+        }
     }
 }
 
-/// `asinh` twice over, which spends half of the nodes within four spreads.
-fn squeeze(value: f64) -> f64 {
-    let asinh = |x: f64| lanes::ln_normal(x + (x * x + 1.0).sqrt());
-    asinh(0.5 * asinh(value.abs())).copysign(value)
-}
-
-fn expand(place: f64) -> f64 {
-    (2.0 * place.sinh()).sinh()
+/// By Gauss's rule of two nodes on each panel.
+fn mean_over(at: impl Fn(f64) -> Estimate, middle: f64, radius: f64, panels: usize) -> Estimate {
+    let (half, offset) = (radius / panels as f64, 3f64.sqrt().recip());
+    let (mut sum, mut variances, mut is_remote) = (f64::MIN_POSITIVE, 0.0, true);
+    for place in (0..panels).flat_map(|k| [-offset, offset].map(|t| (2 * k + 1) as f64 + t)) {
+        let estimate = at(middle - radius + place * half);
+        let height = estimate.log.exp();
+        sum += height;
+        variances += height * estimate.variance;
+        is_remote &= estimate.is_remote;
+    }
+    Estimate { log: (sum / (2 * panels) as f64).ln(), variance: variances / sum, is_remote }
 }

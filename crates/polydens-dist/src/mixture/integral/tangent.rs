@@ -3,7 +3,7 @@
 use polydens_basis::{Block, lanes};
 
 use super::proposal::Proposal;
-use super::{Coordinates, Role, Site, Walker};
+use super::{Coordinates, Role, Site, Visit, Walker};
 use crate::mixture::Student;
 
 /// Residuals and slopes are held to this, so that rounding never moves a point off its proposal.
@@ -11,9 +11,11 @@ const FARTHEST: f64 = 1e7;
 /// Reweighted least-squares steps for each linearisation.
 const REWEIGHTINGS: usize = 4;
 /// Linearisations in one climb.
-const MOST_LEGS: usize = 3;
-/// A climb that moves no residual further than this has stayed where its tangent holds.
+const MOST_LEGS: usize = 4;
+/// A climb that moves no residual further than this, nor by as many of its peak's widths, has stayed
+/// where its tangent holds.
 const NEAR: f64 = 2.0;
+const NEAR_WIDTHS: f64 = 10.0;
 /// The weight that leaves a hidden residual all but free.
 const SLACK: f64 = 0.01;
 
@@ -103,7 +105,8 @@ impl Tangent {
                 REWEIGHTINGS,
             );
             let origin = |j: usize| self.stencil.column(j)[dimensions];
-            if (0..dimensions).all(|j| (proposal.centre[j] - origin(j)).abs() < NEAR) {
+            let near = |j: usize| NEAR.min(NEAR_WIDTHS / proposal.entry(j, j));
+            if (0..dimensions).all(|j| (proposal.centre[j] - origin(j)).abs() < near(j)) {
                 break;
             }
         }
@@ -122,15 +125,13 @@ impl Tangent {
         blurs: &mut Vec<(usize, f64)>,
     ) {
         let n = proposal.centre.len();
-        self.linearise(site, walker, &proposal.centre);
+        // At the observed values the slopes would include the scales', which grow with the misfit.
+        self.linearise_at(site, walker, &proposal.centre, |visit| visit.placed.locations()[n]);
         self.weights.clear();
         self.weights.resize(n + self.units.len(), 1.0);
         self.factorise(proposal);
         for (line, &(step, unit)) in self.lines.chunks_mut(n + 1).zip(&self.units) {
-            for i in 0..n {
-                let row = &proposal.factor[i * n..][..=i];
-                line[i] = (line[i] - dot(&row[..i], line)) / row[i];
-            }
+            proposal.whiten(&mut line[..n]);
             // By its leverage, the residual's spread given all the others.
             let spread = (1.0 - dot(&line[..n], line)).max(1e-14).sqrt().recip();
             let widening = spread * if n > FEW_DIMENSIONS { 2.0 * BLUR } else { BLUR };
@@ -187,6 +188,17 @@ impl Tangent {
     }
 
     fn linearise(&mut self, site: Site, walker: &mut Walker, centre: &[f64]) {
+        self.linearise_at(site, walker, centre, |visit| visit.values[0]);
+    }
+
+    /// Fits the lines of the residuals that the dependent links would have at this `value`.
+    fn linearise_at(
+        &mut self,
+        site: Site,
+        walker: &mut Walker,
+        centre: &[f64],
+        value: impl Fn(&Visit) -> f64,
+    ) {
         let Self { stencil, logs, lines, units, .. } = self;
         let last = centre.len();
         stencil.reshape(last + 1, last);
@@ -201,7 +213,7 @@ impl Tangent {
         units.clear();
         walker.walk(site, (stencil, Coordinates::Smooth), logs, |visit| {
             if visit.role == Role::Dependent {
-                let residual = |i: usize| visit.placed.misfit(i, visit.values[i], visit.radius);
+                let residual = |i: usize| visit.placed.misfit(i, value(&visit), visit.radius);
                 push_line(lines, centre, residual);
                 units.push((visit.step, visit.placed.spread(last, visit.radius)));
             }
@@ -245,13 +257,13 @@ impl Tangent {
 
     /// Moves the centre to the solution of the factorised equations.
     fn solve(&self, proposal: &mut Proposal) {
-        let (mut peak, factor) = (std::mem::take(&mut proposal.centre), &proposal.factor);
+        let mut peak = std::mem::take(&mut proposal.centre);
         let n = peak.len();
-        for i in 0..n {
+        for (i, pull) in peak.iter_mut().enumerate() {
             let lines = self.lines.chunks(n + 1).zip(&self.weights[n..]);
-            let pull: f64 = lines.map(|(line, weight)| -weight * line[i] * line[n]).sum();
-            peak[i] = (pull - dot(&factor[i * n..][..i], &peak)) / factor[i * n + i];
+            *pull = lines.map(|(line, weight)| -weight * line[i] * line[n]).sum();
         }
+        proposal.whiten(&mut peak);
         proposal.stretch(&mut peak);
         peak.iter_mut().for_each(|r| *r = held(*r));
         proposal.centre = peak;

@@ -69,6 +69,12 @@ impl Link {
         self.settle(placed);
     }
 
+    /// Gives the placed rows other `locations`, and leaves the rest of their links as it is.
+    pub(in crate::mixture) fn move_to(&self, locations: &[f64], placed: &mut Placed) {
+        placed.locations.copy_from_slice(locations);
+        self.cut_reference(placed);
+    }
+
     fn invert_scales(&self, Placed { log_scales, inverse_scales, .. }: &mut Placed) {
         let (least, most) = self.log_scale_limits;
         lanes::zip(
@@ -84,9 +90,12 @@ impl Link {
 
     /// Cuts the reference at the ends, and leaves it with no series.
     fn settle(&self, placed: &mut Placed) {
-        let Placed { locations, inverse_scales, starts, masses, series, has_curves, .. } = placed;
-        *has_curves = false;
-        series.clear();
+        placed.has_curves = false;
+        placed.series.clear();
+        self.cut_reference(placed);
+    }
+
+    fn cut_reference(&self, Placed { locations, inverse_scales, starts, masses, .. }: &mut Placed) {
         if !self.is_cut() {
             masses.resize(locations.len());
             return;

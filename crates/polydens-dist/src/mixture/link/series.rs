@@ -122,7 +122,7 @@ impl Rule {
             let factorial = |n: usize| (1..=n).map(|k| k as f64).product::<f64>();
             let error = 4f64.powi(size as i32) * factorial(size).powi(4)
                 / ((2 * size + 1) as f64 * factorial(2 * size).powi(3));
-            Self { gauss: GaussRule::of_pair(&Reference::UNIFORM.pearson(), size), error }
+            Self { gauss: GaussRule::new(Reference::UNIFORM, size), error }
         })
     }
 }

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use polydens_basis::{Block, lanes};
 
-use super::evidence::{Evidence, Rows, log_sum};
+use super::evidence::{Evidence, Rows};
+use super::logs::log_sum;
 use crate::inversion::{Brackets, Precision};
 use crate::mixture::integral::share;
 use crate::mixture::rounding::Rounding;

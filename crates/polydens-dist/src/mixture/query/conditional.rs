@@ -54,12 +54,16 @@ impl Mixture {
             |k: usize| evidence.parts[k].route.redirect(evidence.strand(k).chain, given, &[column]);
         let routes: Vec<Route> = (0..evidence.parts.len()).map(route).collect();
         let steps: Vec<usize> = routes.iter().filter_map(|route| route.watched).collect();
-        // A lattice converges more slowly on the jumps that a coarse column's cells make.
-        if steps.iter().enumerate().any(|(k, &step)| evidence.strand(k).coarse[step]) {
-            evidence.grain /= 2.0;
-        }
         let is_line = |route: &Route| route.hidden.len() == 1;
-        let lines = routes.into_iter().map(|route| Some(route).filter(is_line)).collect();
+        let lines: Vec<_> = routes.into_iter().map(|route| Some(route).filter(is_line)).collect();
+        for (k, (line, &step)) in lines.iter().zip(&steps).enumerate() {
+            // A lattice converges more slowly on the jumps that a coarse column's cells make.
+            if evidence.strand(k).coarse[step] {
+                evidence.parts[k].grain /= 2.0;
+            } else if line.is_some() {
+                evidence.parts[k].settle_for_mass();
+            }
+        }
 
         let is_constant = |&column: &usize| !self.domains()[column].varies();
         let closed = !is_constant(&column) && evidence.is_closed();
@@ -208,6 +212,7 @@ impl Conditional {
         let (density, mut scratch) = (mixture.density(&[self.column], &[])?, Scratch::default());
         let mut profile = Profile::default();
         self.begin(&mut profile);
+        profile.is_rough = !self.closed;
         scratch.rows.warped.unrounded = true;
         for k in 0..self.steps.len() {
             let (_, scaling, warp) = self.subject().link(k);

@@ -6,7 +6,8 @@ use std::ops::Range;
 use polydens_basis::{Block, lanes};
 
 use super::Scratch;
-use super::evidence::{Evidence, Rows, log_sum, normalise};
+use super::evidence::{Evidence, Rows};
+use super::logs::{log_sum, normalise};
 use crate::mixture::strand::Pool;
 use crate::mixture::{Domain, Labels, Mixture};
 use crate::workspace::blocks;
@@ -47,8 +48,7 @@ impl Mixture {
     /// If a column is out of range or named twice.
     pub fn density(&self, of: &[usize], given: &[usize]) -> Result<Density, Error> {
         let read = checks::distinct(self.domains().len(), of, given)?;
-        let (given, mut joint) =
-            (Evidence::tabulated(self, given), Evidence::tabulated(self, &read));
+        let (given, mut joint) = (Evidence::for_mass(self, given), Evidence::for_mass(self, &read));
         let paired = !given.has_cases() && !joint.has_cases();
         let closed = paired && given.is_closed() && joint.is_closed();
         let varying: Vec<usize> =

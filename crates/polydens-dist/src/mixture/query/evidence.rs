@@ -1,16 +1,22 @@
 //! How well each chain explains the observed columns of a row.
 
+mod integrals;
+
 use std::ops::Range;
 
 use polydens_basis::{Block, lanes};
 
+use self::integrals::Integrals;
 use super::warped::Warped;
-use crate::mixture::integral::{Cloud, Margin, Probe, Route, Site, Tools, share};
+use crate::mixture::integral::{Cloud, Margin, Route, Site, Tools};
 use crate::mixture::strand::{Pool, Strand};
 use crate::mixture::{Chain, Mixture};
 
-/// The usual [`Evidence::grain`].
+/// The [`Part::grain`] of a cloud whose shape matters.
 const GRAIN: f64 = 4e-4;
+/// That of one whose mass alone does, in one, two or more dimensions. In few, a lattice's error
+/// falls much faster than its grain.
+const MASS_GRAINS: [f64; 3] = [5e-3, 1.2e-3, 6e-4];
 
 /// Each chain's weight times its density of some observed columns.
 #[derive(Debug)]
@@ -19,8 +25,6 @@ pub struct Evidence {
     pub observed: Vec<usize>,
     pub parts: Vec<Part>,
     pub pools: Vec<Pool>,
-    /// No point of an integral carries more than this much of an answer.
-    pub grain: f64,
 }
 
 /// One chain in one case of its hidden labels, and the plan for it.
@@ -31,7 +35,8 @@ pub struct Part {
     /// The log of its share of its pool, over the spreads that standardise the observed columns.
     pub log_weight: f64,
     pub route: Route,
-    /// Its integral, if it has a lone observed link.
+    /// No point of its cloud carries more than this much of an answer.
+    pub grain: f64,
     margin: Option<Margin>,
 }
 
@@ -45,12 +50,14 @@ pub struct Rows {
     pub logs: Block,
     /// Each chain's share of the answer for the row.
     pub shares: Vec<f64>,
-    probe: Probe,
+    integrals: Integrals,
 }
 
 impl Part {
-    fn is_integrated(&self) -> bool {
-        !self.route.is_closed() && self.margin.is_none()
+    /// Lets its cloud be one that finds only the integral, and not where its mass lies.
+    pub fn settle_for_mass(&mut self) {
+        self.route.is_for_mass = true;
+        self.grain = MASS_GRAINS[self.route.hidden.len().clamp(1, MASS_GRAINS.len()) - 1];
     }
 }
 
@@ -69,31 +76,33 @@ impl Evidence {
                 let seen = chain.steps().iter().filter(|step| observed.contains(&step.column()));
                 let log_weight =
                     seen.fold(log_weight, |log, step| log - step.scaling().spread.ln());
-                let part = |route| Part { strand, frame, log_weight, route, margin: None };
+                let part =
+                    |route| Part { strand, frame, log_weight, route, grain: GRAIN, margin: None };
                 parts.extend(routes(chain).into_iter().map(part));
             }
             pools.push(Pool { weight: pool.weight, parts: start..parts.len() });
         }
-        Self { mixture: mixture.clone(), observed: observed.to_vec(), parts, pools, grain: GRAIN }
+        Self { mixture: mixture.clone(), observed: observed.to_vec(), parts, pools }
     }
 
-    /// For densities alone: with one varying column observed, margins take the clouds' place.
-    pub fn tabulated(mixture: &Mixture, observed: &[usize]) -> Self {
-        let is_lone = observed.iter().filter(|&&j| mixture.domains()[j].varies()).count() == 1;
+    /// For densities alone. Margins take the clouds' place if one column is observed and another
+    /// hidden, or two and two.
+    pub fn for_mass(mixture: &Mixture, observed: &[usize]) -> Self {
+        let domains = mixture.domains();
+        let seen = observed.iter().filter(|&&j| domains[j].varies()).count();
+        let hidden = domains.iter().filter(|domain| domain.varies()).count() - seen;
+        let has_margins = seen <= hidden.min(2);
         let mut evidence = Self::new(mixture, observed, |chain| {
-            let cases = Route::cases(chain, observed, &[]);
+            let plain = Route::plain(chain, observed, &[]);
             // A margin draws its hidden labels.
-            if is_lone && !cases[0].is_closed() {
-                vec![Route::default().redirect(chain, observed, &[])]
-            } else {
-                cases
-            }
+            let is_drawn = has_margins && plain.hidden.len() > plain.labels.len();
+            if is_drawn { vec![plain] } else { Route::cases(chain, observed, &[]) }
         });
-        evidence.parts.iter_mut().for_each(|part| part.route.is_for_mass = true);
-        for part in evidence.parts.iter_mut().filter(|part| is_lone && !part.route.is_closed()) {
-            let steps = mixture.strand(part.strand).chain.steps();
-            let lone = steps.iter().position(|step| observed.contains(&step.column()));
-            part.margin = lone.map(|step| Margin::new(step, &steps[step]));
+        for part in &mut evidence.parts {
+            part.settle_for_mass();
+            if has_margins && part.route.assumed.is_empty() {
+                part.margin = Margin::new(mixture.strand(part.strand).chain, &part.route);
+            }
         }
         evidence
     }
@@ -153,37 +162,8 @@ impl Evidence {
 
     /// Adds every row's integrals to the logs.
     pub fn integrate_block(&self, rows: &mut Rows) {
-        (0..self.parts.len()).for_each(|k| self.look_up(k, rows));
-        if self.parts.iter().any(Part::is_integrated) {
+        if !self.is_closed() {
             (0..rows.logs.rows()).for_each(|row| self.integrate(row, rows));
-        }
-    }
-
-    fn look_up(&self, k: usize, Rows { warped, tools, logs, probe, .. }: &mut Rows) {
-        if let Some(margin) = &self.parts[k].margin {
-            margin.add_to(logs.column_mut(k), self.site(k, warped, 0), tools, probe);
-        }
-    }
-
-    /// Adds one row's integrals to its logs, spending points where they matter, and sets its shares.
-    fn integrate(&self, row: usize, Rows { warped, tools, clouds, logs, shares, .. }: &mut Rows) {
-        clouds.resize_with(clouds.len().max(self.parts.len()), Cloud::default);
-        shares.resize(self.parts.len(), 0.0);
-        for Pool { weight, parts } in &self.pools {
-            let open = || parts.clone().filter(|&k| self.parts[k].is_integrated());
-            open().for_each(|k| clouds[k].begin(self.site(k, warped, row), tools));
-            // The pools' errors are averaged, so each may be coarser than the whole.
-            let (grain, mut growing) = (self.grain / weight.sqrt(), true);
-            while std::mem::take(&mut growing) {
-                parts.clone().for_each(|k| shares[k] = logs.column(k)[row]);
-                open().for_each(|k| shares[k] += clouds[k].log_mass());
-                normalise(&mut shares[parts.clone()]);
-                for k in open() {
-                    growing |= clouds[k].refine(self.site(k, warped, row), tools, shares[k], grain);
-                }
-            }
-            open().for_each(|k| logs.column_mut(k)[row] += clouds[k].log_mass());
-            shares[parts.clone()].iter_mut().for_each(|share| *share *= weight);
         }
     }
 
@@ -218,43 +198,4 @@ impl Evidence {
             starts[0] = starts[len];
         }
     }
-}
-
-/// Replaces logs by shares that sum to 1.
-pub fn normalise(logs: &mut [f64]) {
-    let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    lanes::map(
-        logs,
-        #[inline(always)]
-        move |log| share(log - top),
-    );
-    let inverse = logs.iter().sum::<f64>().recip();
-    lanes::map(logs, move |share| share * inverse);
-}
-
-/// Writes the log of each row's sum of exponentials over some `columns` of finite `logs`.
-pub fn log_sum(logs: &Block, columns: Range<usize>, out: &mut [f64]) {
-    out.copy_from_slice(logs.column(columns.start));
-    if columns.len() == 1 {
-        return;
-    }
-    for k in columns.clone().skip(1) {
-        lanes::update(out, logs.column(k), |top, log| if log > top { log } else { top });
-    }
-    let sums = &mut [0.0; Block::ROWS][..out.len()];
-    for k in columns {
-        lanes::combine(
-            sums,
-            logs.column(k),
-            out,
-            #[inline(always)]
-            |sum, log, top| sum + share(log - top),
-        );
-    }
-    lanes::update(
-        out,
-        sums,
-        #[inline(always)]
-        |top, sum| top + lanes::ln_normal(sum),
-    );
 }

@@ -15,6 +15,8 @@ const DOUBLINGS: i32 = 12;
 const TOLERANCE: f64 = 3e-4;
 /// Every cell counts as this share or more, so that a sharp peak is found from its foot.
 const LEAST_SHARE: f64 = 1e-6;
+/// Where the density is rough, a cell with less than this share is left whole.
+const ROUGH_SHARE: f64 = 3e-5;
 const MOST_PASSES: usize = 16;
 const MOST_NODES: usize = 4000;
 /// Keeps the distance between any two nodes finite.
@@ -37,6 +39,8 @@ pub struct Profile {
     seeds: Vec<(f64, f64)>,
     /// The width of the narrowest heap.
     finest: f64,
+    /// Whether the far tails are noisy and costly, so that halving their cells would never settle.
+    pub is_rough: bool,
     nodes: Vec<Node>,
     spare: Vec<Node>,
     halved: Vec<usize>,
@@ -116,8 +120,9 @@ impl Profile {
         self.places.clear();
         self.halved.clear();
         for (index, [a, b]) in cells(&self.nodes).enumerate() {
-            let middle = a.x.midpoint(b.x);
-            if a.bend * (b.mass - a.mass).max(LEAST_SHARE).sqrt() > TOLERANCE
+            let (middle, share) = (a.x.midpoint(b.x), b.mass - a.mass);
+            if a.bend * share.max(LEAST_SHARE).sqrt() > TOLERANCE
+                && !(self.is_rough && share < ROUGH_SHARE)
                 && a.x < middle
                 && middle < b.x
             {

@@ -3,7 +3,8 @@
 use polydens_basis::{Block, lanes};
 
 use super::blend::Subject;
-use super::evidence::{Rows, log_sum};
+use super::evidence::Rows;
+use super::logs::log_sum;
 use super::profile::Profile;
 use super::sketch::{Easel, Sketch};
 use crate::mixture::Placed;

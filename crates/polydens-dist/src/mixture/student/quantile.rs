@@ -48,8 +48,7 @@ impl Student {
 
     /// The coefficients of `ln(r/v)`.
     fn fit_quantiles(self) -> Vec<f64> {
-        let (rule, mut values) =
-            (GaussRule::of_pair(&Reference::UNIFORM.pearson(), TERMS), Block::default());
+        let (rule, mut values) = (GaussRule::new(Reference::UNIFORM, TERMS), Block::default());
         let weighted_log = |(node, weight): (&f64, &f64)| {
             let log_rest = SHIFT - node.mul_add(DEPTHS.1, DEPTHS.0).powi(2);
             let v = (-log_rest.exp_m1()).sqrt();

@@ -2,7 +2,8 @@
 
 use polydens_basis::lanes;
 
-use crate::mixture::integral::{Readings, share};
+use crate::mixture::integral::Readings;
+use crate::mixture::query::logs::normalise;
 use crate::mixture::{Domain, Labels};
 
 #[derive(Debug, Default)]
@@ -46,9 +47,8 @@ impl Poll {
         let open = self.closed..self.weights.len();
         self.closed = open.end;
         let weights = &mut self.weights[open];
-        self.log_evidence = log_total(weights);
-        let scale = weight / weights.iter().sum::<f64>();
-        lanes::map(weights, move |share| share * scale);
+        self.log_evidence = normalise(weights);
+        lanes::map(weights, move |share| share * weight);
     }
 
     /// Hands `write` each gap's column, and its median or likeliest code.
@@ -83,15 +83,4 @@ fn likeliest(labels: &Labels, votes: &[(f64, f64)]) -> f64 {
     votes.iter().for_each(|&(class, weight)| shares[class as usize] += weight);
     let share = |code: usize| shares[code] * labels.read(code as f64).stretch;
     (0..labels.classes()).max_by(|&a, &b| share(a).total_cmp(&share(b))).unwrap_or(0) as f64
-}
-
-/// The log of the sum of the exponentials of some `logs`, which become those exponentials up to scale.
-pub fn log_total(logs: &mut [f64]) -> f64 {
-    let top = logs.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-    lanes::map(
-        logs,
-        #[inline(always)]
-        move |log| share(log - top),
-    );
-    top + logs.iter().sum::<f64>().ln()
 }

@@ -6,9 +6,9 @@ use polydens_basis::{Block, lanes};
 
 use super::batch::{Batch, Pass, VECTOR};
 use super::points::{PERIOD, Points};
-use super::poll::{Poll, log_total};
+use super::poll::Poll;
 use crate::mixture::integral::{Proposal, Start, Tangent};
-use crate::mixture::query::evidence::normalise;
+use crate::mixture::query::logs::normalise;
 use crate::mixture::query::warped::Warped;
 use crate::mixture::strand::{Pool, Strand};
 use crate::mixture::{Mixture, Student};
@@ -164,7 +164,7 @@ impl Search {
                         self.candidates[k][row].log = prior + self.aim(k, strand, (row, run), start)
                     }
                     Stage::Weigh => {
-                        self.candidates[k][row].log = prior + log_total(&mut self.batch.logs[run]);
+                        self.candidates[k][row].log = prior + normalise(&mut self.batch.logs[run]);
                     }
                     Stage::Vote => self.vote(strand, row, run, prior),
                 }
