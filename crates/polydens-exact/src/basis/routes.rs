@@ -109,7 +109,7 @@ pub(super) fn leading_coefficients(pair: &IntegerPair) -> impl Iterator<Item = B
             }
         }
     };
-    let slope = |k: usize| -(&pair.sigma[2] * k + &pair.tau[1]);
+    let slope = |k: usize| -pair.highest_term(k);
     (0..).scan(BigInt::one(), move |leading, n: usize| {
         match n {
             0 => {}

@@ -26,9 +26,8 @@ pub type Family = FamilyOf<Rational>;
 impl Family {
     /// Refuses a parameter that leaves the weight without a finite integral.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        let exponent = |name, value: &Rational| match *value > whole(-1) {
-            true => Ok(()),
-            false => Err(Error::parameter(name, value, "above -1")),
+        let exponent = |name, value: &Rational| {
+            if *value > whole(-1) { Ok(()) } else { Err(Error::parameter(name, value, "above -1")) }
         };
         match self {
             Self::Gegenbauer(lambda) if *lambda <= -whole(2).recip() => {

@@ -3,11 +3,9 @@
 use num_bigint::BigInt;
 use num_traits::{One, Signed, Zero};
 
-use super::Recurrence;
-use crate::arithmetic::fraction::{
-    difference, over_one_denominator, product, ratio, rational_sqrt, sum, whole,
-};
-use crate::arithmetic::{IntegerPolynomial, Short};
+use super::{IntegerPair, Recurrence};
+use crate::arithmetic::Short;
+use crate::arithmetic::fraction::{difference, over_one_denominator, product, sum, whole};
 use crate::{Error, MAX_DEGREE, PairError, Pearson, Polynomial, Rational, Surd};
 
 /// `∫ p w` up to `x`, as `cdf · W(x) + density(x) · w(x)`, where `W` is the CDF of the density `w`.
@@ -17,39 +15,6 @@ pub struct PartialIntegral {
     pub cdf: Surd,
     /// The multiple of the density. It has `σ` as a factor.
     pub density: Polynomial,
-}
-
-/// A multiple of a pair that clears its denominators, and so describes the same density.
-pub(crate) type IntegerPair<T = BigInt> = Pearson<T>;
-
-impl IntegerPair {
-    /// `σ` and `τ`.
-    pub(crate) fn polynomials(&self) -> (IntegerPolynomial, IntegerPolynomial) {
-        (IntegerPolynomial::new(self.sigma.clone()), IntegerPolynomial::new(self.tau.clone()))
-    }
-
-    /// The pair in a machine type, if it fits.
-    pub(crate) fn narrowed<T: for<'a> TryFrom<&'a BigInt>>(&self) -> Option<IntegerPair<T>> {
-        let [s0, s1, s2] = self.sigma.each_ref().map(|c| T::try_from(c).ok());
-        let [t0, t1] = self.tau.each_ref().map(|c| T::try_from(c).ok());
-        Some(Pearson { sigma: [s0?, s1?, s2?], tau: [t0?, t1?] })
-    }
-
-    /// The shapes of a beta density whose ends are rational: `τ/σ′` at each end.
-    pub(crate) fn beta_shapes(&self) -> Option<[Rational; 2]> {
-        let Self { sigma: [_, s1, s2], tau: [t0, t1] } = self;
-        let root = self.discriminant_root().filter(|_| !s2.is_zero())?;
-        Some(
-            [-&root, root]
-                .map(|slope| ratio(&(t0 * s2 * 2 + t1 * (&slope - s1)), &(slope * s2 * 2))),
-        )
-    }
-
-    /// The square root of `σ`'s discriminant, if that is rational.
-    fn discriminant_root(&self) -> Option<BigInt> {
-        let [s0, s1, s2] = &self.sigma;
-        rational_sqrt(&whole(s1 * s1 - s0 * s2 * 4)).map(|root| root.to_integer())
-    }
 }
 
 impl Pearson<f64> {
@@ -156,7 +121,7 @@ impl Weight {
         let pair = self.integer_pair();
         let mut moments = vec![Rational::one()];
         for k in 0..power {
-            let [lower, middle] = lower_terms(&pair, k);
+            let [lower, middle] = pair.lower_terms(k);
             let earlier = &moments[k.saturating_sub(1)];
             moments.push(-sum(&product(&lower, earlier), &product(&middle, &moments[k])));
         }
@@ -169,8 +134,8 @@ impl Weight {
         let mut rest: Vec<_> = p.integers.coefficients().iter().cloned().map(whole).collect();
         let mut multiples = vec![Rational::zero(); rest.len().saturating_sub(1)];
         for k in (0..multiples.len()).rev() {
-            let [lower, middle] = lower_terms(&pair, k).map(|term| product(&term, &rest[k + 1]));
-            multiples[k] = product(&rest[k + 1], &whole(highest_term(&pair, k)).recip());
+            let [lower, middle] = pair.lower_terms(k).map(|term| product(&term, &rest[k + 1]));
+            multiples[k] = product(&rest[k + 1], &whole(pair.highest_term(k)).recip());
             rest[k] = difference(&rest[k], &middle);
             if k > 0 {
                 rest[k - 1] = difference(&rest[k - 1], &lower);
@@ -182,15 +147,4 @@ impl Weight {
             density: &sigma * &Polynomial::new(&multiples),
         }
     }
-}
-
-/// The coefficient of `xᵏ⁺¹` in `(σwxᵏ)′ / w`, which is negative for a valid pair.
-fn highest_term(pair: &IntegerPair, k: usize) -> BigInt {
-    &pair.sigma[2] * k + &pair.tau[1]
-}
-
-/// The coefficients of `xᵏ⁻¹` and `xᵏ` in `(σwxᵏ)′ / w`, over that of `xᵏ⁺¹`.
-fn lower_terms(pair: &IntegerPair, k: usize) -> [Rational; 2] {
-    let highest = highest_term(pair, k);
-    [&pair.sigma[0] * k, &pair.sigma[1] * k + &pair.tau[0]].map(|term| ratio(&term, &highest))
 }

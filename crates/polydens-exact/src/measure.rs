@@ -1,15 +1,17 @@
 //! The distributions that polynomials are orthogonal under.
 
 mod family;
+mod integer_pair;
 mod recurrence;
 mod weight;
 
 use num_traits::{One, Zero};
 
 pub use family::Family;
+pub(crate) use integer_pair::IntegerPair;
 pub use recurrence::Recurrence;
 pub use weight::PartialIntegral;
-pub(crate) use weight::{IntegerPair, Weight};
+pub(crate) use weight::Weight;
 
 use crate::arithmetic::fraction::{over_one_denominator, product};
 use crate::{Error, MAX_DEGREE, MAX_POWER, Pearson, Polynomial, Rational, Surd};
@@ -47,8 +49,8 @@ impl Measure {
         Self::family_on(family, low, high)
     }
 
-    /// A family's weight, moved so that its [standard interval](crate::FamilyOf::standard_interval) becomes
-    /// (`low`, `high`).
+    /// A family's weight, moved so that its [standard interval](crate::FamilyOf::standard_interval)
+    /// becomes (`low`, `high`).
     ///
     /// So Laguerre starts at `low` with scale `high − low`, and `hermite-e` has its mean in the
     /// middle and each end one standard deviation away.
@@ -177,7 +179,7 @@ impl Measure {
         }
     }
 
-    /// The textbook leading coefficient of each degree below `degree`, divided into the next.
+    /// For each `n` below `degree`, the textbook leading coefficient of `n + 1` over that of `n`.
     pub(crate) fn textbook_ratios(&self, degree: usize) -> Result<Vec<Rational>, Error> {
         let (family, interval) = self
             .as_family()
