@@ -132,23 +132,29 @@ impl Axis {
 
     /// Writes each value's `u`. A value outside the support goes to its nearest end.
     pub fn standardise(&self, values: &[f64], out: &mut [f64]) {
-        self.map(values, out, None);
+        self.standardise_with_slopes(values, out, None);
     }
 
-    fn map(&self, values: &[f64], out: &mut [f64], log_slopes: Option<&mut [f64]>) {
-        let finish = self.finish();
+    /// Adds the log of a warp's slope to `log_slopes`, but not that of the affine part.
+    fn standardise_with_slopes(
+        &self,
+        values: &[f64],
+        out: &mut [f64],
+        log_slopes: Option<&mut [f64]>,
+    ) {
+        let affine_part = self.affine_part();
         if let Law::Warped { warp, .. } = self.law {
             warp.apply(values, out, log_slopes);
-            lanes::map(out, finish);
+            lanes::map(out, affine_part);
         } else {
-            lanes::update(out, values, move |_, x| finish(x));
+            lanes::update(out, values, move |_, x| affine_part(x));
         }
     }
 
     /// Does [`standardise`](Self::standardise), and adds the law's log density to `sums`.
     pub fn standardise_and_score(&self, values: &[f64], out: &mut [f64], sums: &mut [f64]) {
         let log_slope = -self.scale.ln();
-        self.map(values, out, Some(sums));
+        self.standardise_with_slopes(values, out, Some(sums));
         self.reference.add_log_density(out, sums);
         let (low, high) = self.finite_support();
         lanes::update(sums, values, move |sum, x| {
@@ -176,7 +182,7 @@ impl Axis {
         let reach = 8.0 + 2.0 * warp.spread;
         let end = |x: f64| {
             let value = warp.at(x);
-            if value.abs() < 1.0 { Warp::score(value) } else { reach * value }
+            if value.abs() < 1.0 { Warp::unsquash(value) } else { reach * value }
         };
         let (start, panels) = (end(low), degree + 16);
         let half = 0.5 * (end(high) - start) / panels as f64;
@@ -187,14 +193,14 @@ impl Axis {
                 let z = start + half * ((2 * panel + 1) as f64 + node);
                 let (value, slope) = Warp::squash(z);
                 let weight = weight * half * slope / self.scale;
-                triples.push((self.finish()(value), warp.at_score(z), weight));
+                triples.push((self.affine_part()(value), warp.finite_value_of_score(z), weight));
             }
         }
         triples
     }
 
     /// The affine part of the map, kept inside the standard support.
-    fn finish(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
+    fn affine_part(&self) -> impl Fn(f64) -> f64 + Copy + use<> {
         let (low, high) = match self.law {
             Law::Gamma { .. } => (0.0, FARTHEST),
             Law::Normal { .. } => (-FARTHEST, FARTHEST),

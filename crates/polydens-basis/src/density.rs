@@ -141,10 +141,12 @@ fn ln_beta_kernel(p: Wide, q: Wide, u: Wide) -> Wide {
 /// `ln(base^exponent)`, with `0⁰ = 1`.
 #[inline(always)]
 fn ln_power(base: Wide, exponent: Wide) -> Wide {
-    match () {
-        () if exponent.is_zero() => exponent,
-        () if base.is_zero() => LN_ZERO.scaled(exponent.high.signum()),
-        () => base.ln() * exponent,
+    if exponent.is_zero() {
+        exponent
+    } else if base.is_zero() {
+        LN_ZERO.scaled(exponent.high.signum())
+    } else {
+        base.ln() * exponent
     }
 }
 

@@ -41,6 +41,16 @@ impl Warp {
         )
     }
 
+    /// The `z` of `x`, which is nearly standard normal under the warp's density.
+    pub fn score(&self, x: f64) -> f64 {
+        (((x - self.centre) / self.width).asinh() - self.location) / self.spread
+    }
+
+    /// The `x` whose [`score`](Self::score) is `z`.
+    pub fn value_of_score(&self, z: f64) -> f64 {
+        self.centre + self.width * (self.location + self.spread * z).sinh()
+    }
+
     /// Writes `asinh(y)` for `y = (x − centre)/width`, and its inverse slope `√(1 + y²)`.
     pub fn bend(centre: f64, width: f64, values: &[f64], bent: &mut [f64], roots: &mut [f64]) {
         let inverse = width.recip();
@@ -97,20 +107,20 @@ impl Warp {
 
     /// The finite `x` that the map sends to `value`.
     pub(crate) fn invert(&self, value: f64) -> f64 {
-        self.at_score(Self::score(value))
+        self.finite_value_of_score(Self::unsquash(value))
     }
 
     /// The `z` of a value of the map: the cubic's one real root.
-    pub(crate) fn score(value: f64) -> f64 {
+    pub(crate) fn unsquash(value: f64) -> f64 {
         let inside = 1.0 - f64::EPSILON / 2.0;
         let t = value.clamp(-inside, inside).atanh();
         let unit = (LINEAR / (3.0 * CUBIC)).sqrt();
         2.0 * unit * ((1.5 * t / (LINEAR * unit)).asinh() / 3.0).sinh()
     }
 
-    pub(crate) fn at_score(&self, z: f64) -> f64 {
-        let x = self.centre + self.width * (self.location + self.spread * z).sinh();
-        x.clamp(f64::MIN, f64::MAX)
+    /// [`value_of_score`](Self::value_of_score), kept finite.
+    pub(crate) fn finite_value_of_score(&self, z: f64) -> f64 {
+        self.value_of_score(z).clamp(f64::MIN, f64::MAX)
     }
 
     /// The map as a function of `z`, and its slope.
