@@ -5,6 +5,7 @@ mod effort;
 mod frame;
 mod gaps;
 mod grid;
+mod heaps;
 mod label_link;
 mod layout;
 mod linear;
@@ -18,15 +19,15 @@ mod parents;
 mod partition;
 mod parts;
 mod pilots;
+mod placing;
 mod sample;
-mod scores;
 mod scoring;
 mod search;
 mod series;
 mod shrink;
 mod single;
 mod slopes;
-mod warps;
+mod warping;
 mod weighing;
 
 use std::sync::atomic::AtomicUsize;
@@ -44,7 +45,7 @@ pub use self::measure::Measure;
 use self::member::Recipe;
 use self::sample::Sample;
 pub use self::single::SingleChain;
-use self::warps::Warping;
+use self::warping::Warping;
 use crate::{Error, Support, Survey};
 
 /// What to fit to a survey's sample.

@@ -7,6 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rayon::prelude::*;
 
 use crate::selection::{by_common_order, cumulate, entry_orders};
+use crate::slices::take;
 use crate::sums::Summer;
 use crate::{Error, Estimates, Rows, Scan, Survey};
 
@@ -106,9 +107,8 @@ impl Half {
             picked
         };
         let picked: Vec<usize> = (0..rows.len()).filter(&mut pick).collect();
-        let take = |values: &[f64]| picked.iter().map(|&row| values[row]).collect::<Vec<f64>>();
-        let (columns, weights) =
-            (rows.columns.iter().map(|c| take(c)).collect::<Vec<_>>(), rows.weights.map(take));
+        let columns: Vec<_> = rows.columns.iter().map(|column| take(column, &picked)).collect();
+        let weights = rows.weights.map(|weights| take(weights, &picked));
         let columns: Vec<&[f64]> = columns.iter().map(Vec::as_slice).collect();
         summer.add(Rows { columns: &columns, weights: weights.as_deref() }, &mut [&mut self.sums]);
     }

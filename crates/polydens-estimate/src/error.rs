@@ -91,3 +91,9 @@ pub enum Error {
         uncertainty: f64,
     },
 }
+
+impl Error {
+    pub(crate) fn unless_enough_rows(rows: u64, effective: f64) -> Result<(), Self> {
+        if effective >= 2.0 - 1e-9 { Ok(()) } else { Err(Self::TooFewRows { rows, effective }) }
+    }
+}

@@ -34,16 +34,6 @@ pub struct Fit {
 }
 
 impl Estimates {
-    /// The terms.
-    pub fn terms(&self) -> &IndexSet {
-        &self.terms
-    }
-
-    /// Each term's coefficient in the signed series.
-    pub fn means(&self) -> &[f64] {
-        &self.means
-    }
-
     /// Each term's share of the loss, `−c² + 3s²/M`: the mean of the split estimate over all splits.
     pub fn losses(&self) -> Vec<f64> {
         let loss = |(mean, variance): (&f64, &f64)| VARIANCE_CHARGE * variance - mean * mean;

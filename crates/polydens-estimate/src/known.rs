@@ -44,20 +44,19 @@ pub fn fit_known(
     let references = axes.iter().map(pair).collect::<Result<Vec<_>, Error>>()?;
     moments.check_attainable(&references)?;
 
-    let given = terms.is_some();
+    let is_given = terms.is_some();
     let within =
         |term: &Vec<usize>| term.iter().zip(axes).all(|(&n, axis)| n <= Series::max_order(axis));
     let complete =
         || IndexSet::explicit(axes.len(), moments.complete_terms().into_iter().filter(within));
     let all = terms.map_or_else(complete, Ok)?;
-    if all.len() == 1 && !given {
+    if all.len() == 1 && !is_given {
         return Err(Error::Unsuitable("the moments must start with a column's first power"));
     }
     Series::check_terms(axes, &all)?;
     let coefficients =
         moments.expand(&references, &all.iter().map(<[usize]>::to_vec).collect::<Vec<_>>())?;
     let uncertainties: Vec<f64> = coefficients.iter().map(|c| c.uncertainty()).collect();
-
     let values: Vec<f64> = coefficients.iter().map(|c| c.to_f64()).collect();
 
     let mut most = MOST_UNCERTAINTY;
@@ -65,7 +64,7 @@ pub fn fit_known(
         let lost: Vec<usize> = (0..all.len()).filter(|&n| uncertainties[n] > most).collect();
         let below = |low: &[usize], term: &[usize]| low.iter().zip(term).all(|(a, b)| a <= b);
         let matched = all.filter(|_, term| !lost.iter().any(|&n| below(all.term(n), term)));
-        if let Some(&first) = lost.first().filter(|_| given || matched.len() == 1) {
+        if let Some(&first) = lost.first().filter(|_| is_given || matched.len() == 1) {
             return Err(Error::Rounded {
                 term: all.term(first).to_vec(),
                 uncertainty: uncertainties[first],
@@ -80,7 +79,7 @@ pub fn fit_known(
         };
         match series {
             // Near the edge of what is possible, less rounding than that can push moments over it.
-            Err(Error::Unmatched { miss }) if !given && uncertainty > 0.01 * miss => {
+            Err(Error::Unmatched { miss }) if !is_given && uncertainty > 0.01 * miss => {
                 most = 0.5 * uncertainty
             }
             _ => {

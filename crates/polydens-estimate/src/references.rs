@@ -3,7 +3,7 @@
 use polydens_basis::{Axis, Law};
 use polydens_exact::Moments;
 
-use crate::warping::fit_warp;
+use crate::normal_warp::fit_warp;
 use crate::{Error, Survey};
 
 /// Fitted shapes stay in this range, where the reference is a safe base for a series.

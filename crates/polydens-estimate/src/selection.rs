@@ -2,6 +2,8 @@
 
 use polydens_basis::{Degree, IndexSet};
 
+use crate::slices::position_of_least;
+
 /// The orders of least loss, and how the loss varies about them.
 #[derive(Clone, Debug)]
 pub(crate) struct Selection {
@@ -14,7 +16,7 @@ pub(crate) struct Selection {
 pub(crate) fn select(terms: &IndexSet, degree: Degree, losses: &[f64]) -> Selection {
     let mut orders = match degree {
         Degree::Tensor => best_box(terms, losses),
-        _ => common_orders(terms, least(&by_common_order(terms, degree, losses))),
+        _ => common_orders(terms, position_of_least(&by_common_order(terms, degree, losses))),
     };
     let inside = |(term, _): &(&[usize], &f64)| degree.admits(&orders, term);
     let mut loss: f64 = terms.iter().zip(losses).filter(inside).map(|(_, loss)| loss).sum();
@@ -25,7 +27,7 @@ pub(crate) fn select(terms: &IndexSet, degree: Degree, losses: &[f64]) -> Select
         for column in 0..orders.len() {
             let mut profile = by_own_order(terms, degree, losses, &orders, column);
             let rest = loss - profile[orders[column]];
-            let best = least(&profile);
+            let best = position_of_least(&profile);
             if profile[best] < profile[orders[column]] - 1e-12 * loss.abs() {
                 orders[column] = best;
             }
@@ -40,7 +42,7 @@ pub(crate) fn select(terms: &IndexSet, degree: Degree, losses: &[f64]) -> Select
 }
 
 /// `order` for each column that `terms` allows it in.
-pub(crate) fn common_orders(terms: &IndexSet, order: usize) -> Vec<usize> {
+fn common_orders(terms: &IndexSet, order: usize) -> Vec<usize> {
     terms.orders().iter().map(|&ceiling| order.min(ceiling)).collect()
 }
 
@@ -97,12 +99,7 @@ fn best_box(terms: &IndexSet, losses: &[f64]) -> Vec<usize> {
         }
         stride *= order + 1;
     }
-    terms.term(least(&totals)).to_vec()
-}
-
-/// The position of the first least value.
-pub(crate) fn least(values: &[f64]) -> usize {
-    (0..values.len()).fold(0, |best, i| if values[i] < values[best] { i } else { best })
+    terms.term(position_of_least(&totals)).to_vec()
 }
 
 #[cfg(test)]

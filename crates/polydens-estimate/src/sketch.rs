@@ -4,6 +4,7 @@ use polydens_basis::{Axis, IndexSet, lanes};
 use polydens_dist::Series;
 
 use crate::sums::Summer;
+use crate::weights::effective_rows;
 use crate::{Error, Estimates, Rows};
 
 /// Each term's sum and sum of squares over some rows. Its size does not grow with them.
@@ -33,10 +34,6 @@ impl Totals {
     pub fn effective_rows(&self) -> f64 {
         effective_rows(self.sums.first().copied().unwrap_or(0.0), self.squared_weight)
     }
-}
-
-pub(crate) fn effective_rows(weight: f64, squared_weight: f64) -> f64 {
-    if weight == 0.0 { 0.0 } else { weight / squared_weight * weight }
 }
 
 impl Sketch {
@@ -143,11 +140,5 @@ impl Sketch {
             && (0.0..f64::INFINITY).contains(squared_weight)
             && self.totals.effective_rows() <= slack * *rows as f64;
         if consistent { Ok(()) } else { Err(Error::Sums) }
-    }
-}
-
-impl Error {
-    pub(crate) fn unless_enough_rows(rows: u64, effective: f64) -> Result<(), Self> {
-        if effective >= 2.0 - 1e-9 { Ok(()) } else { Err(Self::TooFewRows { rows, effective }) }
     }
 }

@@ -2,17 +2,19 @@
 
 mod extent;
 
-use polydens_basis::lanes;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 pub use self::extent::Extent;
-use crate::sketch::effective_rows;
+use crate::slices::take;
+use crate::weights::{effective_rows, scaled_to_effective};
 use crate::{Error, Rows};
 
 /// Enough rows to fit references, and to tell the variances of a series' terms.
 const SAMPLE_LIMIT: usize = 16_384;
+/// Enough rows to place a column's quantiles.
+const SORTED_ROWS: usize = 2048;
 
 /// What one pass shows of the rows, in memory that does not grow with them.
 ///
@@ -120,8 +122,8 @@ impl Survey {
         let (columns, weights) = self.sample();
         let mut rows: Vec<usize> = (0..weights.len()).collect();
         rows.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        let take = |values: &[f64]| rows.iter().map(|&row| values[row]).collect::<Vec<_>>();
-        (columns.into_iter().map(take).collect(), scaled_to_effective(take(weights)))
+        let columns = columns.into_iter().map(|column| take(column, &rows)).collect();
+        (columns, scaled_to_effective(take(weights, &rows)))
     }
 
     /// Enough sampled `(value, weight)` pairs of `column` to place its quantiles, ascending.
@@ -129,7 +131,7 @@ impl Survey {
         let (columns, weights) = self.sample();
         let Some(values) = columns.get(column) else { return Vec::new() };
         let mut sample: Vec<_> =
-            self.thinned(2048).map(|row| (values[row], weights[row])).collect();
+            self.thinned(SORTED_ROWS).map(|row| (values[row], weights[row])).collect();
         sample.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         sample
     }
@@ -171,13 +173,4 @@ impl Survey {
         self.sample.iter_mut().for_each(|column| column.truncate(self.limit / 2));
         self.run *= 2;
     }
-}
-
-/// Relative `weights`, scaled so that they sum to the number of rows that they are worth.
-pub(crate) fn scaled_to_effective(mut weights: Vec<f64>) -> Vec<f64> {
-    let top = lanes::range(&weights).1;
-    lanes::map(&mut weights, |weight| weight / top);
-    let unit = weights.iter().sum::<f64>() / lanes::dot(&weights, &weights);
-    lanes::map(&mut weights, |weight| weight * unit);
-    weights
 }

@@ -5,8 +5,10 @@ use rayon::prelude::*;
 
 use super::observed::Observed;
 use super::parts::Part;
-use super::sample::{Pulse, Sample, mean_and_sd, take};
-use super::warps::Warping;
+use super::sample::{Pulse, Sample};
+use super::warping::Warping;
+use crate::slices::take;
+use crate::weights::mean_and_sd;
 use crate::{Error, Support};
 
 /// A warp for each column of a sample, and the rows after it.

@@ -9,12 +9,13 @@ use rand::RngExt;
 use rand::distr::Open01;
 use rand::rngs::ChaCha8Rng;
 
-use super::chain::{Placing, fit_step};
+use super::chain::fit_step;
 use super::frame::Frame;
 use super::parents::Parents;
 use super::parts::Part;
+use super::placing::Placing;
 use super::sample::Sample;
-use super::warps::Warping;
+use super::warping::Warping;
 use crate::Error;
 
 /// The most turns that each column gets. Rows with several gaps need the time to forget their start.

@@ -8,8 +8,11 @@ const PLAIN_DECIMALS: u32 = 3;
 const MOST_DECIMALS: u32 = 18;
 /// Any other grid counts only if the values span fewer of its steps.
 const MOST_STEPS: f64 = 1e5;
-/// How far a value may miss the grid: as a share of a step, and, as after single precision, of itself.
-const MISS: (f64, f64) = (1e-3, 2e-7);
+/// How far a value may miss the grid, as a share of a step.
+const STEP_MISS: f64 = 1e-3;
+/// The same as a share of itself, which allows for a passage through single precision.
+const OWN_MISS: f64 = 2e-7;
+/// Below this, a float tells a whole number from its neighbours with room to spare.
 const EXACT: f64 = (1u64 << 51) as f64;
 
 /// The coarsest grid through the `distinct`, ascending values of so many `rows`, if they have one.
@@ -18,11 +21,13 @@ pub(super) fn find_grid(distinct: &[f64], rows: usize) -> Option<Grid> {
     decimal(distinct, is_tied).or_else(|| rescaled(distinct).filter(|_| is_tied))
 }
 
+/// The grid of values that were written with a fixed number of decimals.
 fn decimal(distinct: &[f64], is_tied: bool) -> Option<Grid> {
     let numerators = |decimals: u32| {
         let numerator = |&value: &f64| {
             let scaled = value * 10u64.pow(decimals) as f64;
-            let is_whole = (scaled - scaled.round()).abs() <= MISS.0.min(MISS.1 * scaled.abs());
+            let is_whole =
+                (scaled - scaled.round()).abs() <= STEP_MISS.min(OWN_MISS * scaled.abs());
             (is_whole && scaled.abs() < EXACT).then_some(scaled.round() as i64)
         };
         Some((decimals, distinct.iter().map(numerator).collect::<Option<Vec<i64>>>()?))
@@ -44,11 +49,11 @@ fn rescaled(distinct: &[f64]) -> Option<Grid> {
     let step = (last - first) / steps;
     let is_on = |value: &f64| {
         let place = (value - first) / step;
-        (place - place.round()).abs() <= MISS.0
+        (place - place.round()).abs() <= STEP_MISS
     };
     let bits = (0.25 * EXACT / first.abs().max(last.abs())).log2().floor().min(63.0);
     let unit = bits.exp2();
-    let is_held = bits >= 0.0 && step * unit * MISS.0 > steps;
+    let is_held = bits >= 0.0 && step * unit * STEP_MISS > steps;
     let grid = Grid::new((first * unit).round() as i64, (step * unit).round() as u64, unit as u64);
     grid.ok().filter(|_| is_held && steps < MOST_STEPS && distinct.iter().all(is_on))
 }

@@ -8,6 +8,8 @@ use super::parents::Parents;
 use super::scoring::Scorer;
 
 const ROUNDS: usize = 12;
+/// What a round must gain to be worth another, besides a thousandth for each row.
+const LEAST_GAIN: f64 = 0.5;
 /// Rows' worth of the label's overall shares that each fit is given, which keeps its odds finite.
 const PRIOR_ROWS: f64 = 0.5;
 
@@ -77,7 +79,7 @@ pub(super) fn fit_label_link(
             (&mut log_odds, last),
             |log_odds| log_likelihood(log_odds, &mut probabilities),
         );
-        if now < last + 0.5 + size / 1000.0 {
+        if now < last + LEAST_GAIN + size / 1000.0 {
             break;
         }
         last = now;

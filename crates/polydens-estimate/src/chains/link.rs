@@ -14,6 +14,9 @@ const FREEDOMS: [usize; 4] = [4, 8, 16, 64];
 const ROUNDS: usize = 10;
 /// The scale of a standardised column that its parents determine exactly.
 const LEAST_LOG_SCALE: f64 = -14.0;
+const MOST_LOG_SCALE: f64 = 3.0;
+/// A row within this many of the column's spreads of an end presses on it.
+const PRESSING: f64 = 0.05;
 /// Drawn parents stray further from few rows than from many, and take the location with them. They
 /// can reach an end within this many of the column's spreads, over the number of rows.
 const SAFE_DISTANCE: f64 = 3000.0;
@@ -85,12 +88,12 @@ impl<'a> LinkFit<'a> {
 
         // An end that no row presses on would only slow the steps, so it is put in afterwards.
         let (least, most) = lanes::range(values);
-        let near = |end: f64, gap: f64, none: f64| if gap < 0.05 { end } else { none };
+        let near = |end: f64, gap: f64, none: f64| if gap < PRESSING { end } else { none };
         let link = Link {
             column,
             location,
             log_scale: Polynomial { terms: vec![(constant(0), log_scale)] },
-            log_scale_limits: (LEAST_LOG_SCALE, 3.0),
+            log_scale_limits: (LEAST_LOG_SCALE, MOST_LOG_SCALE),
             student: Student::new(16)?,
             series: Polynomial::default(),
             ends: (
@@ -110,19 +113,25 @@ impl<'a> LinkFit<'a> {
         })
     }
 
+    fn place(&mut self) {
+        self.link.place_at(self.locations.column(0), self.log_scales.column(0), &mut self.placed);
+    }
+
+    /// Leaves the link placed.
     fn log_likelihood(&mut self, values: &[f64]) -> f64 {
         let rows = [self.locations.column(0), self.log_scales.column(0), values, self.weights];
         log_likelihood(&self.link, &mut self.placed, rows)
     }
 
-    /// Sets the slopes by location or by log-scale, as `pull(r)` is 1/scale or `r`.
+    /// Sets the slopes in one output of the placed link. `pull(r, 1/scale)` is how fast a residual
+    /// `r` falls as that output rises, and `offset` is the slope of `−ln(scale)`.
     ///
-    /// A residual `r` pulls on both through the t's score, and each end pushes with its density.
+    /// A residual pulls through the t's score, and each end pushes with its density.
     fn set_slopes(&mut self, values: &[f64], pull: impl Fn(f64, f64) -> f64 + Copy, offset: f64) {
         let (student, placed) = (self.link.student, &self.placed);
         let (locations, inverses) = (placed.locations(), placed.inverse_scales());
-        let gradient = &mut values.to_vec();
-        lanes::combine(gradient, locations, inverses, move |y, location, inverse| {
+        let mut gradient = values.to_vec();
+        lanes::combine(&mut gradient, locations, inverses, move |y, location, inverse| {
             let r = (y - location) * inverse;
             student.score(r) * pull(r, inverse) + offset
         });
@@ -139,12 +148,12 @@ impl<'a> LinkFit<'a> {
                         sign * lanes::exp(student.log_pdf(r)) * pull(r, inverse)
                     },
                 );
-                lanes::combine(gradient, &pushes, placed.masses(), |slope, push, mass| {
+                lanes::combine(&mut gradient, &pushes, placed.masses(), |slope, push, mass| {
                     slope + push / mass
                 });
             }
         }
-        self.scorer.slopes.set_gradient(0, gradient, self.weights, |slope, weight| slope * weight);
+        self.scorer.slopes.set_gradient(0, &gradient, self.weights, |slope, weight| slope * weight);
     }
 
     /// Returns whether any value moved within its cell.
@@ -152,7 +161,7 @@ impl<'a> LinkFit<'a> {
         if self.observed.radii.is_empty() {
             return false;
         }
-        self.link.place_at(self.locations.column(0), self.log_scales.column(0), &mut self.placed);
+        self.place();
         self.observed.redraw(
             self.link.student,
             self.placed.locations(),
@@ -160,10 +169,9 @@ impl<'a> LinkFit<'a> {
         )
     }
 
-    /// Returns the log likelihood that it started from.
-    fn improve_location(&mut self) -> f64 {
-        let values = self.observed.values.clone();
-        let before = self.log_likelihood(&values);
+    /// Sets the slopes and the information in the location, and returns the log likelihood.
+    fn expand_in_location(&mut self, values: &[f64]) -> f64 {
+        let log = self.log_likelihood(values);
         let freedom = self.link.student.freedom() as f64;
         let unit = freedom * (freedom + 1.0) / ((freedom - 1.0) * (freedom + 3.0));
         let mut information = self.weights.to_vec();
@@ -171,7 +179,25 @@ impl<'a> LinkFit<'a> {
             weight * inverse * inverse * unit
         });
         self.scorer.slopes.share_information(1, &information);
-        self.set_slopes(&values, |_, inverse| inverse, 0.0);
+        self.set_slopes(values, |_, inverse| inverse, 0.0);
+        log
+    }
+
+    /// The same in the log of the scale.
+    fn expand_in_log_scale(&mut self, values: &[f64]) -> f64 {
+        let log = self.log_likelihood(values);
+        let freedom = self.link.student.freedom() as f64;
+        let mut information = self.weights.to_vec();
+        lanes::map(&mut information, move |weight| weight * 2.0 * freedom / (freedom + 3.0));
+        self.scorer.slopes.share_information(1, &information);
+        self.set_slopes(values, |r, _| r, -1.0);
+        log
+    }
+
+    /// Returns the log likelihood that it started from.
+    fn improve_location(&mut self) -> f64 {
+        let values = self.observed.values.clone();
+        let before = self.expand_in_location(&values);
         let linear = linear_terms(self.scorer.parents);
         let mut location = std::mem::take(&mut self.link.location);
         self.scorer.improve(
@@ -205,12 +231,7 @@ impl<'a> LinkFit<'a> {
     /// Also picks the degrees of freedom, and returns the log likelihood.
     fn improve_scale(&mut self) -> Result<f64, Error> {
         let wide = self.widened();
-        let before = self.log_likelihood(&wide);
-        let freedom = self.link.student.freedom() as f64;
-        let mut information = self.weights.to_vec();
-        lanes::map(&mut information, move |weight| weight * 2.0 * freedom / (freedom + 3.0));
-        self.scorer.slopes.share_information(1, &information);
-        self.set_slopes(&wide, |r, _| r, -1.0);
+        let before = self.expand_in_log_scale(&wide);
         let mut log_scale = std::mem::take(&mut self.link.log_scale);
         let reached = self.scorer.improve(
             &mut log_scale,
@@ -226,8 +247,8 @@ impl<'a> LinkFit<'a> {
         );
         self.link.log_scale = log_scale;
 
-        let mut best = (reached, self.link.student);
-        for freedom in FREEDOMS.into_iter().filter(move |&other| other as f64 != freedom) {
+        let (mut best, tried) = ((reached, self.link.student), self.link.student.freedom());
+        for freedom in FREEDOMS.into_iter().filter(|&freedom| freedom != tried) {
             self.link.student = Student::new(freedom)?;
             let found = self.log_likelihood(&wide);
             best = if found > best.0 { (found, self.link.student) } else { best };
@@ -243,11 +264,7 @@ impl<'a> LinkFit<'a> {
         self.link.log_scale_limits = (least.clamp(low, high), most.clamp(low, high));
         let mut is_reached = |end: f64, alone: Support| {
             self.link.ends = alone;
-            self.link.place_at(
-                self.locations.column(0),
-                self.log_scales.column(0),
-                &mut self.placed,
-            );
+            self.place();
             let lost = 1.0 - lanes::dot(self.placed.masses(), self.weights) / self.size;
             lost > 1e-8 || end.abs() * self.size < SAFE_DISTANCE
         };
@@ -259,7 +276,7 @@ impl<'a> LinkFit<'a> {
 
     fn add_series(&mut self) {
         let mut units = vec![0.0; self.weights.len()];
-        self.link.place_at(self.locations.column(0), self.log_scales.column(0), &mut self.placed);
+        self.place();
         self.link.to_unit(&self.placed, &self.widened(), &mut units);
         self.link.series = fit_series(&mut self.scorer, &units, self.weights);
     }

@@ -1,6 +1,7 @@
 //! Fitting one member: a split of the warped rows, and a chain for each part.
 
-use polydens_dist::mixture::{Domain, Member};
+use polydens_dist::Workspace;
+use polydens_dist::mixture::{Domain, Member, Mixture};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -10,6 +11,7 @@ use super::chain::fit_chain;
 use super::frame::Frame;
 use super::partition::partition;
 use super::parts::{Part, reassign};
+use super::sample::Sample;
 use crate::Error;
 
 /// A label's class helps to split the rows if it has this share of them.
@@ -39,7 +41,7 @@ impl Recipe {
         }
     }
 
-    /// The same kind of member with another split and, if it `reorders`, all but the last column shuffled.
+    /// The same kind of member with another split. If it `reorders`, only the last column stays.
     pub fn sibling(&self, reorders: bool, rng: &mut ChaCha8Rng) -> Self {
         let mut order = self.order.clone();
         if reorders {
@@ -86,4 +88,16 @@ fn features(frame: &Frame, column: usize, rows: usize, with_labels: bool) -> Vec
     let is_common = |&class: &usize| with_labels && labels.shares()[class] > COMMON_SHARE * total;
     let indicator = |class| values.iter().map(|&value| f64::from(value == class as f64)).collect();
     (0..labels.classes() - 1).filter(is_common).map(indicator).collect()
+}
+
+/// The log density that one member gives each of the `rows`.
+pub(super) fn log_pdfs(rows: &Sample, frame: &Frame, member: Member) -> Result<Vec<f64>, Error> {
+    let (frames, members) = (vec![frame.warps.clone()], vec![Member { frame: 0, ..member }]);
+    let mixture = Mixture::new(rows.domains(), frames, members, rows.response)?;
+    let (of, given): (Vec<usize>, Vec<usize>) =
+        (0..rows.columns.len()).partition(|&j| rows.response.is_none_or(|response| response == j));
+    let points: Vec<&[f64]> = rows.columns.iter().map(Vec::as_slice).collect();
+    let mut logs = vec![0.0; rows.len()];
+    mixture.density(&of, &given)?.log_pdf(&points, &mut logs, &mut Workspace::default())?;
+    Ok(logs)
 }

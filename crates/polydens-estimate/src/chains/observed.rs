@@ -3,7 +3,7 @@
 use polydens_basis::lanes;
 use polydens_dist::mixture::{Domain, Scaling, Spline, Student};
 
-use super::sample::take;
+use crate::slices::take;
 
 /// A cell whose half width is less than this many scales is as good as flat.
 const FLAT: f64 = 0.05;

@@ -3,16 +3,19 @@
 use polydens_basis::lanes;
 use rayon::prelude::*;
 
-use super::chain::{Placing, fit_step};
+use super::chain::fit_step;
 use super::frame::Frame;
 use super::parents::Parents;
 use super::parts::Part;
+use super::placing::Placing;
 use super::sample::Sample;
-use super::warps::Warping;
+use super::warping::Warping;
 use crate::Error;
 
-/// The most rows, and the most columns, for which orders are compared.
-const PROBE: (usize, usize) = (2000, 24);
+/// The most rows on which orders are compared.
+const PROBE_ROWS: usize = 2000;
+/// With more columns than this, the search would cost too much.
+const MOST_COLUMNS: usize = 24;
 /// What a term's gain on the rows that it was fitted to overstates.
 const TERM_OPTIMISM: f64 = 2.0;
 
@@ -26,10 +29,10 @@ struct Probe<'a> {
 ///
 /// The column that gains most from the others comes last. Then neighbours swap while that pays.
 pub(super) fn good_order(sample: &Sample) -> Result<Option<Vec<usize>>, Error> {
-    if !(3..=PROBE.1).contains(&sample.varying.len()) {
+    if !(3..=MOST_COLUMNS).contains(&sample.varying.len()) {
         return Ok(None);
     }
-    let part = Part::whole(&sample.weights[..sample.len().min(PROBE.0)]);
+    let part = Part::whole(&sample.weights[..sample.len().min(PROBE_ROWS)]);
     let probe = Probe { frame: Frame::new(&sample.take(&part.rows), Warping::Bent)?, part };
     let gain = |&column: &usize| {
         let others: Vec<usize> =

@@ -7,7 +7,7 @@ use polydens_dist::mixture::{Domain, Factor, Scaling, tabulate_label, tabulate_p
 
 use super::frame::Frame;
 use super::panel::Panel;
-use super::sample::take;
+use crate::slices::take;
 
 /// The rows whose products are summed while they are in cache.
 const RUN: usize = 1024;
@@ -108,6 +108,7 @@ impl Parents {
         1.0 + 0.5 * (output as f64).ln_1p() + costs.sum::<f64>()
     }
 
+    /// What `factor` adds to a term's [`threshold`](Self::threshold).
     pub fn cost(&self, factor: Factor) -> f64 {
         let choice = 0.7 * (self.columns.len() as f64).ln();
         match (self.classes[factor.column], factor.degree) {

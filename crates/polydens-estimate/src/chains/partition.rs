@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::index;
 
 use super::parts::{Part, Parts, to_shares};
-use super::sample::mean_and_sd;
+use crate::weights::mean_and_sd;
 
 const MEANS_ROUNDS: usize = 5;
 const MIXTURE_ROUNDS: usize = 25;
@@ -66,7 +66,9 @@ struct Quadratic<'a> {
 }
 
 impl Quadratic<'_> {
-    /// Each part's weighted sums of the products, where column `k` of `logs` gives part `k`'s log share.
+    /// Each part's weighted sums of the products. `visit` sees each block of rows' shares.
+    ///
+    /// Column `k` of `logs` gives part `k`'s log share, as a combination of the products.
     fn moments(&self, logs: &Mat<f64>, mut visit: impl FnMut(&Block)) -> Mat<f64> {
         let [products, shares] = &mut <[Block; 2]>::default();
         let mut sums = Mat::zeros(logs.ncols(), self.pairs.len());

@@ -3,9 +3,9 @@
 use polydens_basis::{Block, lanes};
 use polydens_dist::mixture::{Chain, Step, tabulate_label, tabulate_parent};
 
-use super::chain::Placing;
 use super::frame::Frame;
-use super::sample::take;
+use super::placing::Placing;
+use crate::slices::take;
 
 /// A row with a smaller share in a part is left out of its chain.
 const LEAST_SHARE: f64 = 0.15;

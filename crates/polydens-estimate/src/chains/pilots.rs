@@ -1,17 +1,16 @@
 //! Trying members of many shapes on held-out rows, and choosing the ones to fit.
 
-use polydens_dist::Workspace;
-use polydens_dist::mixture::{Member, Mixture};
+use polydens_dist::mixture::Member;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rayon::prelude::*;
 
 use super::effort::{Budget, cost};
 use super::frame::Frame;
-use super::member::Recipe;
+use super::member::{Recipe, log_pdfs};
 use super::ordering::good_order;
 use super::sample::Sample;
-use super::warps::Warping;
+use super::warping::Warping;
 use super::weighing::Trials;
 use crate::Error;
 
@@ -97,16 +96,4 @@ fn final_cost(pilot: &Member, parts: f64, rows: f64) -> f64 {
     let items: usize = steps().map(|step| step.terms() + step.factors().count()).sum();
     // A link's terms grow more slowly than its rows.
     cost(steps().count() as f64 * parts, items as f64 * parts * (rows / parts).powf(0.7))
-}
-
-/// The log density that one member gives each of the `rows`.
-pub(super) fn log_pdfs(rows: &Sample, frame: &Frame, member: Member) -> Result<Vec<f64>, Error> {
-    let (frames, members) = (vec![frame.warps.clone()], vec![Member { frame: 0, ..member }]);
-    let mixture = Mixture::new(rows.domains(), frames, members, rows.response)?;
-    let (of, given): (Vec<usize>, Vec<usize>) =
-        (0..rows.columns.len()).partition(|&j| rows.response.is_none_or(|response| response == j));
-    let points: Vec<&[f64]> = rows.columns.iter().map(Vec::as_slice).collect();
-    let mut logs = vec![0.0; rows.len()];
-    mixture.density(&of, &given)?.log_pdf(&points, &mut logs, &mut Workspace::default())?;
-    Ok(logs)
 }

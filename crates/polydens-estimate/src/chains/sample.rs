@@ -1,6 +1,5 @@
 //! The rows that chains are fitted to.
 
-use polydens_basis::lanes;
 use polydens_dist::mixture::Domain;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
@@ -9,7 +8,8 @@ use rayon::prelude::*;
 
 use super::MixtureFit;
 use super::layout::Layout;
-use crate::survey::scaled_to_effective;
+use crate::slices::take;
+use crate::weights::scaled_to_effective;
 use crate::{Error, Survey};
 
 /// How many times their effective number bootstrapped rows count for. A factor of 2 undoes what the
@@ -122,17 +122,4 @@ impl Sample<'_> {
             response: self.response,
         }
     }
-}
-
-/// Some `rows` of a column, or nothing of one that is empty.
-pub(super) fn take(values: &[f64], rows: &[usize]) -> Vec<f64> {
-    if values.is_empty() { Vec::new() } else { rows.iter().map(|&row| values[row]).collect() }
-}
-
-/// The weighted mean and standard deviation.
-pub(super) fn mean_and_sd(values: &[f64], weights: &[f64]) -> (f64, f64) {
-    let total: f64 = weights.iter().sum();
-    let mean = lanes::dot(values, weights) / total;
-    let squares: Vec<f64> = values.iter().map(|value| (value - mean).powi(2)).collect();
-    (mean, (lanes::dot(&squares, weights) / total).sqrt())
 }

@@ -55,8 +55,9 @@ impl<'a> Scorer<'a> {
 
     /// Improves `polynomial` by the current [`slopes`](Self::slopes), and writes its new `values`.
     ///
-    /// The `roots` are always tried, and the `plain` terms are in order. The step is halved until `log_likelihood` of the values, which
-    /// was `before`, gains. Returns what it is then.
+    /// The `roots` are always tried. The `plain` terms, which are in order, need only their own
+    /// evidence. The step is shortened until `log_likelihood` of the values, which was `before`,
+    /// gains. Returns what it is then.
     pub fn improve(
         &mut self,
         polynomial: &mut Polynomial,
@@ -64,6 +65,34 @@ impl<'a> Scorer<'a> {
         (values, before): (&mut Block, f64),
         mut log_likelihood: impl FnMut(&Block) -> f64,
     ) -> f64 {
+        let mut moves = self.plan(polynomial, roots, plain);
+        let price = |step: &Move| match (step.start, step.goal.coefficient) {
+            (0.0, _) => 0.0,
+            (_, 0.0) => step.threshold,
+            _ => step.goal.ridge * step.start * step.start,
+        };
+        let bar = before - 0.5 * moves.iter().map(price).sum::<f64>();
+        moves.retain(|step| step.start != 0.0 || step.goal.coefficient != 0.0);
+        let mut reached = before;
+        for share in [1.0, 0.5, 0.2, 0.0] {
+            let moved = moves
+                .iter()
+                .map(|step| (step, step.start + share * (step.goal.coefficient - step.start)));
+            let kept = moved.clone().filter(|moved| moved.1 != 0.0);
+            polynomial.terms = kept.map(|(step, value)| (step.term.clone(), value)).collect();
+            values.fill(self.parents.rows(), polynomial.outputs().max(values.columns()), 0.0);
+            polynomial.add_to(values, 0, &self.parents.tables);
+            reached = log_likelihood(values);
+            let penalty: f64 = moved.map(|(step, value)| step.goal.ridge * value * value).sum();
+            if reached - 0.5 * penalty >= bar {
+                break;
+            }
+        }
+        reached
+    }
+
+    /// Takes the terms out of `polynomial`, adds those worth a try, and sets the goal of each.
+    fn plan(&mut self, polynomial: &mut Polynomial, roots: &[Term], plain: &[Term]) -> Vec<Move> {
         let found = candidates(polynomial, self.parents, &self.slopes, &mut self.panel);
         let new = found.into_iter().chain(roots.iter().cloned()).map(|term| (term, 0.0));
         let begin = |(term, start): (Term, f64)| {
@@ -91,31 +120,7 @@ impl<'a> Scorer<'a> {
                 step.goal = Shrunk { coefficient: step.start, ..Shrunk::default() }
             });
         }
-        let price = |step: &Move| match (step.start, step.goal.coefficient) {
-            (0.0, _) => 0.0,
-            (_, 0.0) => step.threshold,
-            _ => step.goal.ridge * step.start * step.start,
-        };
-        let bar = before - 0.5 * moves.iter().map(price).sum::<f64>();
-        moves.retain(|step| step.start != 0.0 || step.goal.coefficient != 0.0);
-        let mut reached = before;
-        for share in [1.0, 0.5, 0.2, 0.0] {
-            let moved = moves
-                .iter()
-                .map(|step| (step, step.start + share * (step.goal.coefficient - step.start)));
-            let kept = moved.clone().filter(|moved| moved.1 != 0.0);
-            polynomial.terms = kept.map(|(step, value)| (step.term.clone(), value)).collect();
-            values.fill(self.parents.rows(), polynomial.outputs().max(values.columns()), 0.0);
-            polynomial.add_to(values, 0, &self.parents.tables);
-            reached = log_likelihood(values);
-            if reached
-                - 0.5 * moved.map(|(step, value)| step.goal.ridge * value * value).sum::<f64>()
-                >= bar
-            {
-                break;
-            }
-        }
-        reached
+        moves
     }
 
     fn aim_all(&mut self, moves: &mut [Move]) {

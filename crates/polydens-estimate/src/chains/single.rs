@@ -7,11 +7,11 @@ use rayon::prelude::*;
 
 use super::effort::Budget;
 use super::frame::Frame;
-use super::member::Recipe;
-use super::pilots::log_pdfs;
-use super::sample::{Sample, mean_and_sd};
-use super::warps::Warping;
+use super::member::{Recipe, log_pdfs};
+use super::sample::Sample;
+use super::warping::Warping;
 use super::{Completion, MixtureFit};
+use crate::weights::mean_and_sd;
 use crate::{Error, Survey};
 
 /// Folds are held out until they have this many rows in all.

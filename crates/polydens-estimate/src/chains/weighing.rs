@@ -50,8 +50,9 @@ impl Trials {
         for price in [0.0, 0.05, 0.15, 0.5, 1.5, 5.0, 15.0] {
             let weights = self.stack(price / budget.allowance);
             for picks in (1..=budget.members).map(|count| apportion(&weights, count)) {
-                if merit(&picks) > best.0 {
-                    best = (merit(&picks), picks);
+                let found = merit(&picks);
+                if found > best.0 {
+                    best = (found, picks);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use polydens_basis::IndexSet;
 
 use crate::Estimates;
-use crate::selection::least;
+use crate::slices::position_of_least;
 
 /// Near `q = 1` a coefficient of `q²` is twice that of `q`, so the same shrinkage takes four times
 /// the penalty. It is doubled again because a root is smoother than its square.
@@ -30,7 +30,7 @@ pub(super) fn choose(estimates: &Estimates, roughness: &[f64]) -> f64 {
     };
     let best = |centre: f64, step: f64, reach: i32| {
         let grid: Vec<f64> = (-reach..=reach).map(|i| centre + step * f64::from(i)).collect();
-        grid[least(&grid.iter().map(|&point| risk(point)).collect::<Vec<_>>())]
+        grid[position_of_least(&grid.iter().map(|&point| risk(point)).collect::<Vec<_>>())]
     };
     SQUARE_TO_ROOT * best(best(-28.0, 2.0, 14), 0.25, 7).exp2()
 }

@@ -3,9 +3,9 @@
 use polydens_basis::lanes;
 use polydens_dist::mixture::Spline;
 
-use super::layout::Layout;
-use super::observed::normal;
-use super::warps::{Knots, Sorted, through};
+use super::{Knots, Sorted, through};
+use crate::chains::layout::Layout;
+use crate::chains::observed::normal;
 
 /// The fewest rows between two quantiles that are knots.
 const ROWS_PER_KNOT: usize = 10;

@@ -3,7 +3,7 @@
 use polydens_basis::{Warp, lanes};
 
 use crate::Survey;
-use crate::selection::least;
+use crate::slices::position_of_least;
 
 /// The number of quantiles that stand for the column.
 const POINTS: usize = 256;
@@ -22,7 +22,7 @@ pub(crate) fn fit_warp(survey: &Survey, column: usize) -> Warp {
     let mut warp = most_normal(&survey.sorted(column), (low, high));
     // Undoing extra width takes terms, and in four columns or more there are none to spare.
     if survey.extent.ranges.len() <= 3 {
-        let farthest = score(&warp, high).max(-score(&warp, low));
+        let farthest = warp.score(high).max(-warp.score(low));
         let expected = (2.0 * survey.effective_rows().ln()).sqrt();
         // A tail that the warp has already pulled in needs no room, and would magnify stray mass.
         warp.spread *= (expected.min(1.4 * farthest) / FARTHEST_SCORE).max(1.0);
@@ -30,10 +30,8 @@ pub(crate) fn fit_warp(survey: &Survey, column: usize) -> Warp {
     Warp { spread: warp.spread.min(Warp::MAX_SPREAD), ..warp }
 }
 
-pub(crate) fn score(warp: &Warp, x: f64) -> f64 {
-    (((x - warp.centre) / warp.width).asinh() - warp.location) / warp.spread
-}
-
+/// The likeliest of some dozens of warps.
+///
 /// `sample` holds `(value, weight)` pairs in ascending order; `range` is the whole column's.
 pub(crate) fn most_normal(sample: &[(f64, f64)], range: (f64, f64)) -> Warp {
     let mut points = quantiles(sample);
@@ -61,7 +59,7 @@ pub(crate) fn most_normal(sample: &[(f64, f64)], range: (f64, f64)) -> Warp {
     }
     let fits: Vec<(Warp, f64)> =
         candidates.into_iter().map(|(centre, width)| fit_normal(&points, centre, width)).collect();
-    let best = fits[least(&fits.iter().map(|fit| fit.1).collect::<Vec<_>>())].0;
+    let best = fits[position_of_least(&fits.iter().map(|fit| fit.1).collect::<Vec<_>>())].0;
     Warp {
         centre: best.centre.mul_add(spread, median),
         width: best.width * spread,
@@ -70,7 +68,8 @@ pub(crate) fn most_normal(sample: &[(f64, f64)], range: (f64, f64)) -> Warp {
     }
 }
 
-/// The normal that best fits the points after one `asinh`, and its mean negative log likelihood.
+/// The normal that best fits the points after one `asinh`, and its mean negative log likelihood
+/// less a constant.
 fn fit_normal(points: &[f64], centre: f64, width: f64) -> (Warp, f64) {
     let [mut bent, mut roots] = [[0.0; POINTS]; 2];
     Warp::bend(centre, width, points, &mut bent, &mut roots);
@@ -82,7 +81,7 @@ fn fit_normal(points: &[f64], centre: f64, width: f64) -> (Warp, f64) {
     // A warp can gain by magnifying one of several clusters, at the price of absurdly long tails.
     let (low, high) = (points[0], points[POINTS - 1]);
     let reach = 3.0 * (high - low);
-    let plausible = score(&warp, high + reach).min(-score(&warp, low - reach)) >= OUTER_SCORE;
+    let plausible = warp.score(high + reach).min(-warp.score(low - reach)) >= OUTER_SCORE;
     (warp, if plausible { (spread * width).ln() + mean(&roots) } else { f64::INFINITY })
 }
 

@@ -1,11 +1,13 @@
 //! Fitting one column's warp, in each of three kinds.
 
+mod normal_scores;
+
 use polydens_dist::mixture::Spline;
 
+use self::normal_scores::to_scores;
 use super::layout::Layout;
-use super::scores::to_scores;
 use crate::Error;
-use crate::warping::{most_normal, score};
+use crate::normal_warp::most_normal;
 
 /// A column is straight within this many spreads of its median; values beyond are wild.
 const STRAIGHT: f64 = 20.0;
@@ -22,8 +24,8 @@ pub(super) enum Warping {
 }
 
 /// `(value, weight)` pairs in ascending order.
-pub(super) type Sorted = [(f64, f64)];
-pub(super) type Knots = Vec<(f64, f64)>;
+type Sorted = [(f64, f64)];
+type Knots = Vec<(f64, f64)>;
 
 impl Warping {
     pub const ALL: [Self; 3] = [Self::Straight, Self::Bent, Self::Scores];
@@ -50,6 +52,7 @@ impl Warping {
     }
 }
 
+/// Standardises by the median and the first positive of several spreads.
 fn straight(sorted: &Sorted, (least, most): (f64, f64)) -> Knots {
     let at = |share: f64| sorted[(share * sorted.len() as f64) as usize].0;
     let spreads = [0.3 * (at(0.95) - at(0.05)), 0.2 * (most - least), least.abs(), 1.0];
@@ -59,18 +62,19 @@ fn straight(sorted: &Sorted, (least, most): (f64, f64)) -> Knots {
     steps.map(|z| (spread.mul_add(z, at(0.5)), z)).to_vec()
 }
 
+/// Follows the most nearly normal `asinh` warp, at even steps of its score.
 fn bent(sorted: &Sorted, range: (f64, f64)) -> Knots {
     let warp = most_normal(sorted, range);
-    let (first, last) = (score(&warp, range.0).max(-8.0), score(&warp, range.1).min(8.0));
+    let (first, last) = (warp.score(range.0).max(-8.0), warp.score(range.1).min(8.0));
     let knot = |k: i32| {
         let z = first + (last - first) * f64::from(k) / 24.0;
-        (warp.centre + warp.width * (warp.location + warp.spread * z).sinh(), z)
+        (warp.value_of_score(z), z)
     };
     (0..=24).map(knot).collect()
 }
 
 /// The spline through `knots`, with ever longer pieces added out to any wild end of `range`.
-pub(super) fn through(mut knots: Knots, range: (f64, f64)) -> Result<Spline, Error> {
+fn through(mut knots: Knots, range: (f64, f64)) -> Result<Spline, Error> {
     for (extreme, sign) in [(range.1, 1.0), (range.0, -1.0)] {
         if let &[.., before, mut last] = knots.as_slice() {
             let (mut run, rise, mut growth) = (last.0 - before.0, last.1 - before.1, 2.0);
