@@ -3,8 +3,8 @@
 use std::mem::take;
 use std::slice;
 
+use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
-use rand::{RngExt, SeedableRng};
 
 use crate::evaluator::{Evaluator, Surveyed};
 use crate::information::Information;
@@ -34,7 +34,7 @@ pub(crate) struct Tally {
 pub(crate) struct Chain<'p> {
     pub draw: Draw,
     pub tally: Tally,
-    pub step_size: f64,
+    step_size: f64,
     evaluator: Evaluator<'p>,
     information: Information<'p>,
     metric: Metric,
@@ -142,19 +142,5 @@ impl<'p> Chain<'p> {
             *metric = Metric::new(information, &self.draw.terms)?;
         }
         Ok(())
-    }
-}
-
-impl Posterior {
-    /// One untuned sweep from `draw`, which leaves the posterior as it is.
-    ///
-    /// # Errors
-    ///
-    /// If the draw is not one of this model's, or the likelihood overflows.
-    pub fn sweep(&self, draw: Draw, rng: &mut ChaCha8Rng) -> Result<Draw, Error> {
-        self.check(&draw)?;
-        let mut chain = Chain::new(self, draw, &self.start, ChaCha8Rng::from_rng(rng))?;
-        chain.sweep(false)?;
-        Ok(chain.draw)
     }
 }

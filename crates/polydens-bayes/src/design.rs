@@ -17,6 +17,10 @@ const TILE: usize = 8;
 #[repr(align(64))]
 pub(crate) struct Row(pub [f64; CHUNK]);
 
+impl Row {
+    pub const ZEROS: Self = Self([0.0; CHUNK]);
+}
+
 /// A term's partial sums, kept apart so that no chunk pays for adding across a vector.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -170,8 +174,4 @@ impl WithSimd for Project<'_> {
 #[inline(always)]
 fn tiles<S: Simd>(values: &[f64]) -> &[[S::f64s; TILE]] {
     S::as_simd_f64s(values).0.as_chunks().0
-}
-
-impl Row {
-    pub const ZEROS: Self = Self([0.0; CHUNK]);
 }

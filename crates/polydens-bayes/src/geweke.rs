@@ -8,7 +8,8 @@ use polydens_dist::Workspace;
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-use crate::{Convergence, Draw, Error, SeriesModel, Spread};
+use crate::chain::Chain;
+use crate::{Convergence, Draw, Error, Posterior, SeriesModel, Spread};
 
 /// So few rows let the coefficients cross their prior in a few sweeps.
 const COVARIATE: [f64; 5] = [-0.8, -0.3, 0.2, 0.6, 0.7];
@@ -58,7 +59,7 @@ impl Test {
         };
         let (mut responses, _) = respond(&draw, &mut rng)?;
         for _ in 0..self.simulations {
-            draw = model.posterior(&[&COVARIATE, &responses], &weights)?.sweep(draw, &mut rng)?;
+            draw = sweep(&model.posterior(&[&COVARIATE, &responses], &weights)?, draw, &mut rng)?;
             let (fresh, series) = respond(&draw, &mut rng)?;
             let (points, mut logs) =
                 ([&[COVARIATE[0]; 2][..], &[responses[0], fresh[0]]], [0.0; 2]);
@@ -79,14 +80,16 @@ impl Test {
 }
 
 fn model(penalty: Option<f64>) -> Result<SeriesModel, Error> {
-    let parts = || {
-        Ok((
-            Axis::new(Law::Uniform { low: -1.0, high: 1.0 })?,
-            IndexSet::new(Degree::Total, &[ORDER; 2])?,
-        ))
-    };
-    let (axis, terms) = parts().map_err(polydens_dist::Error::Basis)?;
+    let axis = Axis::new(Law::Uniform { low: -1.0, high: 1.0 }).expect("the interval is sound");
+    let terms = IndexSet::new(Degree::Total, &[ORDER; 2]).expect("the set is small");
     SeriesModel::new(vec![axis; 2], 1, terms, Spread::Unit, penalty)
+}
+
+/// One sweep from `draw`, tuned by nothing that depends on it.
+fn sweep(posterior: &Posterior, draw: Draw, rng: &mut ChaCha8Rng) -> Result<Draw, Error> {
+    let mut chain = Chain::new(posterior, draw, &posterior.start, ChaCha8Rng::from_rng(rng))?;
+    chain.sweep(false)?;
+    Ok(chain.draw)
 }
 
 /// The mean in its own standard errors, unless the trace is constant.

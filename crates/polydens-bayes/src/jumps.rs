@@ -87,7 +87,7 @@ impl Jumps<'_, '_> {
 
     /// Returns the guessed chance of the move, as a death's and a swap's tries do.
     fn try_birth(&mut self, term: usize) -> f64 {
-        let line = Line::to(term, &self.current.draw.terms, self.inverse, self.information);
+        let line = Line::of_absent(term, &self.current.draw.terms, self.inverse, self.information);
         let chance = line.guess(line.peak_without(self.evaluator, self.current)).exp();
         if self.rng.random::<f64>() < chance {
             let grid = line.grid(self.evaluator, self.current);
@@ -103,7 +103,8 @@ impl Jumps<'_, '_> {
 
     fn try_death(&mut self, position: usize) -> f64 {
         let (prior, terms) = (&self.evaluator.posterior.prior, &self.current.draw.terms);
-        let line = Line::from(prior, terms[position], position, self.inverse.column(position));
+        let line =
+            Line::of_present(prior, terms[position], position, self.inverse.column(position));
         let chance =
             (-line.guess(line.peak_with(&self.current.draw, &self.current.gradient))).exp();
         if self.rng.random::<f64>() < chance {

@@ -38,7 +38,10 @@ mod posterior;
 mod prior;
 mod region;
 mod run;
+mod sampling;
 mod series_model;
+mod settings;
+mod slices;
 mod step_size;
 mod tether;
 
@@ -47,5 +50,6 @@ pub use error::Error;
 pub use jumps::Moves;
 pub use link_model::{LinkModel, Part, Terms};
 pub use posterior::{Draw, Posterior};
-pub use run::{Run, Settings};
+pub use run::Run;
 pub use series_model::{SeriesModel, Spread};
+pub use settings::Settings;

@@ -1,7 +1,7 @@
 //! Each row's log density, as a function of a few outputs.
 
 mod bare;
-mod placed;
+mod on_link;
 mod squared;
 
 use std::fmt::Debug;
@@ -11,8 +11,7 @@ use polydens_basis::Block;
 use polydens_dist::mixture::Placed;
 
 pub(crate) use self::bare::Bare;
-pub(crate) use self::placed::OnLink;
-use crate::design::Row;
+pub(crate) use self::on_link::OnLink;
 
 /// One chunk of rows, and what is wanted of it.
 #[derive(Clone)]

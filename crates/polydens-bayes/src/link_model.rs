@@ -3,8 +3,9 @@
 mod pool;
 
 use polydens_basis::{Block, Degree, lanes};
-use polydens_dist::mixture::{Domain, Link, Mixture, Placed, Polynomial, Step, Student, Term};
-use polydens_dist::mixture::{Factor, tabulate_label, tabulate_parent};
+use polydens_dist::mixture::{
+    Factor, Link, Mixture, Placed, Polynomial, Step, Student, Term, tabulate_label, tabulate_parent,
+};
 
 use self::pool::{Entry, Pool};
 use crate::design::Design;
@@ -119,28 +120,8 @@ impl LinkModel {
         let candidates = self.entries.iter().map(candidate).collect();
         let prior = Prior::new(candidates, Slab::Heavy, self.penalty)?;
 
-        let (mut tables, mut spare) = (vec![Block::default(); columns.len()], Block::default());
-        let steps = self.start.members()[0].chains[0].steps();
-        let (mut placed, mut locations, mut log_scales) = (Placed::default(), vec![], vec![]);
-        let design = Design::new(columns, weights, |rows, out| {
-            for step in steps {
-                let (values, _) = self.read(step, &columns[step.column()][rows.clone()]);
-                let table = &mut tables[step.column()];
-                match step {
-                    Step::Label(link) => tabulate_label(&values, link.classes - 1, table),
-                    Step::Number(..) => {
-                        tabulate_parent(&values, Factor::MAX_DEGREE, table, &mut spare)
-                    }
-                }
-            }
-            self.link.place(rows.len(), &tables, &mut placed);
-            locations.extend_from_slice(placed.locations());
-            log_scales.extend_from_slice(placed.log_scales());
-            out.fill(rows.len(), features.len(), 0.0);
-            for (k, feature) in features.iter().enumerate() {
-                feature.add_to(out.column_mut(k), 1.0, &tables);
-            }
-        })?;
+        let (design, [locations, log_scales]) = self.design(&features, columns, weights)?;
+        let steps = self.steps();
         let (responses, mut radii) = self.read(&steps[steps.len() - 1], columns[self.link.column]);
         if lanes::count(&radii, |radius| radius > 0.0) == 0 {
             radii.clear();
@@ -194,6 +175,42 @@ impl LinkModel {
         Ok(self.start.with_response_links(links)?)
     }
 
+    /// The `features` on all rows, and the starting link's location and log-scale on each.
+    fn design(
+        &self,
+        features: &[Term],
+        columns: &[&[f64]],
+        weights: &[f64],
+    ) -> Result<(Design, [Vec<f64>; 2]), Error> {
+        let (mut tables, mut spare) = (vec![Block::default(); columns.len()], Block::default());
+        let (mut placed, mut locations, mut log_scales) = (Placed::default(), vec![], vec![]);
+        let design = Design::new(columns, weights, |rows, out| {
+            for step in self.steps() {
+                let (values, _) = self.read(step, &columns[step.column()][rows.clone()]);
+                let table = &mut tables[step.column()];
+                match step {
+                    Step::Label(link) => tabulate_label(&values, link.classes - 1, table),
+                    Step::Number(..) => {
+                        tabulate_parent(&values, Factor::MAX_DEGREE, table, &mut spare)
+                    }
+                }
+            }
+            self.link.place(rows.len(), &tables, &mut placed);
+            locations.extend_from_slice(placed.locations());
+            log_scales.extend_from_slice(placed.log_scales());
+            out.fill(rows.len(), features.len(), 0.0);
+            for (k, feature) in features.iter().enumerate() {
+                feature.add_to(out.column_mut(k), 1.0, &tables);
+            }
+        })?;
+        Ok((design, [locations, log_scales]))
+    }
+
+    /// The starting chain, whose last step is the response's.
+    fn steps(&self) -> &[Step] {
+        self.start.members()[0].chains[0].steps()
+    }
+
     /// The starting link, on the first reference whose tails are no heavier than its own.
     fn first_draw(&self) -> Draw {
         let started =
@@ -206,8 +223,7 @@ impl LinkModel {
     /// The middles and half widths of some `values`' cells, as the link of `step` sees them.
     fn read(&self, step: &Step, values: &[f64]) -> (Vec<f64>, Vec<f64>) {
         let warp = &self.start.frames()[self.start.members()[0].frame][step.column()];
-        let (domain, scaling): (&Domain, _) =
-            (&self.start.domains()[step.column()], step.scaling());
+        let (domain, scaling) = (&self.start.domains()[step.column()], step.scaling());
         let readings = values.iter().map(|&value| domain.read(warp, value));
         readings.map(|read| (scaling.apply(read.middle), read.radius / scaling.spread)).unzip()
     }

@@ -9,6 +9,7 @@ use rand_distr::StandardNormal;
 
 use crate::Error;
 use crate::information::Information;
+use crate::slices::add_multiple;
 
 /// A mass matrix, by its Cholesky factor and its inverse.
 pub(crate) struct Metric {
@@ -97,9 +98,4 @@ impl Inverse {
             add_multiple(column, by * value, vector);
         }
     }
-}
-
-/// Adds `by` times `vector` to `sum`.
-pub(crate) fn add_multiple(sum: &mut [f64], by: f64, vector: &[f64]) {
-    lanes::update(sum, vector, move |sum, value| value.mul_add(by, sum));
 }

@@ -7,7 +7,8 @@ use polydens_basis::lanes;
 use crate::evaluator::{Evaluator, Surveyed};
 use crate::information::Information;
 use crate::jumps::Line;
-use crate::metric::{Metric, add_multiple};
+use crate::metric::Metric;
+use crate::slices::add_multiple;
 use crate::{Draw, Error, Posterior};
 
 const MOST_STEPS: usize = 100;
@@ -68,7 +69,7 @@ fn with_likeliest_term(evaluator: &mut Evaluator, draw: &Draw) -> Result<Option<
     let mut point = Surveyed { draw: draw.clone(), ..Surveyed::default() };
     evaluator.survey(&mut point);
     let absent = (0..evaluator.posterior.terms()).filter(|term| !draw.terms.contains(term));
-    let lines = absent.map(|term| Line::to(term, &draw.terms, &inverse, &mut information));
+    let lines = absent.map(|term| Line::of_absent(term, &draw.terms, &inverse, &mut information));
     let guesses = lines.map(|line| (line.guess(line.peak_without(evaluator, &point)), line));
     let best = guesses.filter(|guess| guess.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0));
     Ok(best.map(|(_, line)| line.at(draw, 0.0)))

@@ -8,7 +8,8 @@ use rand::rngs::ChaCha8Rng;
 
 use crate::Draw;
 use crate::evaluator::Evaluator;
-use crate::metric::{Metric, add_multiple};
+use crate::metric::Metric;
+use crate::slices::add_multiple;
 
 /// Under a dense mass matrix a sound trajectory turns long before 2⁸ steps.
 const MOST_DOUBLINGS: usize = 8;

@@ -64,10 +64,7 @@ impl Posterior {
         self.likelihoods[0].offsets().len()
     }
 
-    pub(crate) fn check(
-        &self,
-        Draw { terms, coefficients, reference }: &Draw,
-    ) -> Result<(), Error> {
+    fn check(&self, Draw { terms, coefficients, reference }: &Draw) -> Result<(), Error> {
         Error::unless(
             *reference < self.likelihoods.len(),
             "a draw's reference must be the model's",

@@ -34,7 +34,7 @@ pub(crate) struct Prior {
     pub candidates: Vec<Candidate>,
     slab: Slab,
     optional: usize,
-    /// `H`, and the log of the weights' mean.
+    /// `H` plus the log of the weights' mean, which scales that mean to 1.
     penalty: f64,
 }
 

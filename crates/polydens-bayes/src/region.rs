@@ -11,7 +11,8 @@ use rand::rngs::ChaCha8Rng;
 
 use crate::evaluator::Evaluator;
 use crate::information::Information;
-use crate::metric::{Metric, add_multiple};
+use crate::metric::Metric;
+use crate::slices::{add_multiple, position_past};
 use crate::{Draw, Error, Posterior};
 
 /// A region leaves out the terms that fewer than this share of its draws have.
@@ -108,11 +109,7 @@ impl Region {
     fn sample(&self, rng: &mut ChaCha8Rng) -> Result<(Draw, f64), Error> {
         let positions: Vec<usize> =
             (0..self.terms.len()).filter(|&k| rng.random::<f64>() < self.chances[k]).collect();
-        let mut left = rng.random::<f64>();
-        let picked = self.references.iter().position(|reference| {
-            left -= reference.chance;
-            left < 0.0
-        });
+        let picked = position_past(self.references.iter().map(|one| one.chance), rng.random());
         // Rounding may leave a little over.
         let seen = || self.references.iter().rposition(|reference| reference.chance > 0.0);
         let reference = picked.or_else(seen).unwrap_or_default();

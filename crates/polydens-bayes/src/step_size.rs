@@ -2,8 +2,11 @@
 
 /// The mean acceptance to aim for.
 const TARGET: f64 = 0.7;
+/// Their `γ`: the smaller it is, the further a shortfall moves the size.
 const SHRINKAGE: f64 = 0.1;
+/// Their `t₀`, which steadies the first steps.
 const DELAY: f64 = 10.0;
+/// Their `κ`: how fast the mean forgets early sizes.
 const FORGETTING: f64 = 0.75;
 /// The mass matrix makes the posterior's scale about 1, so no longer step is of use.
 const LONGEST: f64 = 2.0;

@@ -5,6 +5,8 @@ use rand::distr::Open01;
 use rand::rngs::ChaCha8Rng;
 use rand_distr::Exp1;
 
+use crate::slices::position_past;
+
 /// The nodes, in standard deviations from the expected peak.
 const NODES: [f64; 4] = [-2.0, -0.65, 0.65, 2.0];
 const LAST: usize = NODES.len() - 1;
@@ -57,11 +59,8 @@ impl Grid {
     }
 
     pub fn sample(&self, rng: &mut ChaCha8Rng) -> f64 {
-        let mut left = rng.random::<f64>() * self.masses.iter().sum::<f64>();
-        let piece = self.masses.iter().position(|mass| {
-            left -= mass;
-            left < 0.0
-        });
+        let level = rng.random::<f64>() * self.masses.iter().sum::<f64>();
+        let piece = position_past(self.masses, level);
         let z = match piece.unwrap_or(NODES.len()).checked_sub(1) {
             None => NODES[0] - rng.sample::<f64, _>(Exp1) / self.rates[0],
             Some(LAST) => NODES[LAST] + rng.sample::<f64, _>(Exp1) / self.rates[1],

@@ -11,8 +11,9 @@ use super::Grid;
 use crate::Draw;
 use crate::evaluator::{Evaluator, Surveyed};
 use crate::information::Information;
-use crate::metric::{Inverse, add_multiple};
+use crate::metric::Inverse;
 use crate::prior::Prior;
+use crate::slices::add_multiple;
 
 /// The way between a set of terms and the same set with one more. It depends on the sets alone.
 pub(crate) struct Line {
@@ -28,7 +29,7 @@ pub(crate) struct Line {
 
 impl Line {
     /// The line to `term` from the set of `terms`, which lacks it and has this `inverse`.
-    pub fn to(
+    pub fn of_absent(
         term: usize,
         terms: &[usize],
         inverse: &Inverse,
@@ -44,7 +45,7 @@ impl Line {
     }
 
     /// The line from `term`, which has this `column` at `position` in its set's inverse.
-    pub fn from(prior: &Prior, term: usize, position: usize, column: &[f64]) -> Self {
+    pub fn of_present(prior: &Prior, term: usize, position: usize, column: &[f64]) -> Self {
         let direction = column.iter().map(|entry| entry / column[position]).collect();
         Self::new(prior, term, position, direction, column[position].recip())
     }
@@ -100,6 +101,7 @@ impl Line {
         self.log_prior + 0.5 * (self.curvature * peak * peak + (TAU / self.curvature).ln())
     }
 
+    /// The proposal for the term's coefficient, on the line through `foot`.
     pub(super) fn grid(&self, evaluator: &mut Evaluator, foot: &Surveyed) -> Grid {
         let (peak, sd) = (self.peak_without(evaluator, foot), self.curvature.sqrt().recip());
         if !evaluator.posterior.measures_grids {

@@ -6,7 +6,8 @@ use rand::RngExt;
 
 use super::{Jumps, Kind, Line, Schedule};
 use crate::evaluator::{Evaluator, Surveyed};
-use crate::metric::{Inverse, add_multiple};
+use crate::metric::Inverse;
+use crate::slices::{add_multiple, position_past};
 
 /// A term that may come in, and the terms that it may replace.
 struct Offer<'a> {
@@ -28,13 +29,9 @@ struct Plan {
 
 impl Jumps<'_, '_> {
     pub(super) fn try_swap(&mut self, term: usize, schedule: &Schedule) -> f64 {
-        let line = Line::to(term, &self.current.draw.terms, self.inverse, self.information);
+        let line = Line::of_absent(term, &self.current.draw.terms, self.inverse, self.information);
         let offer = Offer::new(self.evaluator, self.current, self.inverse, line);
-        let mut left = self.rng.random::<f64>();
-        let picked = offer.shares.iter().position(|share| {
-            left -= share;
-            left < 0.0
-        });
+        let picked = position_past(offer.shares.iter().copied(), self.rng.random());
         let Some(picked) = picked else { return 0.0 };
         let (plan, birth) = (offer.plan(self.evaluator, schedule, picked), offer.line);
         if self.rng.random::<f64>() < plan.chance {
@@ -47,7 +44,7 @@ impl Jumps<'_, '_> {
             inverse.remove(death.position, &death.direction, death.curvature);
 
             let terms = &self.proposal.draw.terms;
-            let line = Line::to(death.term, terms, &inverse, self.information);
+            let line = Line::of_absent(death.term, terms, &inverse, self.information);
             let back = Offer::new(self.evaluator, self.proposal, &inverse, line);
             let returning = terms.partition_point(|&other| other < term);
             let backward = back.plan(self.evaluator, schedule, returning).log_rate
@@ -88,9 +85,9 @@ impl<'a> Offer<'a> {
         let mut column = inverse.column(picked).to_vec();
         column.insert(birth.position, 0.0);
         add_multiple(&mut column, birth.direction[position] / birth.curvature, &birth.direction);
-        let line = Line::from(&evaluator.posterior.prior, term, position, &column);
+        let line = Line::of_present(&evaluator.posterior.prior, term, position, &column);
 
-        // At the top of the birth's parabola the slope along its line is 0, and the others' are as before.
+        // At the birth's peak the slope along its line is 0, and the others' are as before.
         let (peak, mut gradient) = (birth.peak_without(evaluator, point), point.gradient.clone());
         gradient.insert(birth.position, -birth.slope_of_others(point));
         let odds =

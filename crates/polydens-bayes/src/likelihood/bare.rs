@@ -3,8 +3,8 @@
 use polydens_basis::{Basis, Block, lanes};
 
 use super::squared::Squared;
-use super::{Likelihood, Request, Row, Scratch, pair};
-use crate::design::CHUNK;
+use super::{Likelihood, Request, Scratch, pair};
+use crate::design::{CHUNK, Row};
 
 /// The floor only keeps the logarithm finite.
 const SQUARED: Squared = Squared { first: 0, floor: 1e-300 };

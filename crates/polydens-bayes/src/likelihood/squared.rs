@@ -2,7 +2,8 @@
 
 use polydens_basis::{Block, lanes};
 
-use super::{Request, Row, Softening};
+use super::{Request, Softening};
+use crate::design::Row;
 
 /// A squared series whose coefficients are the outputs from `first` on.
 #[derive(Clone, Copy)]

@@ -6,7 +6,8 @@ use polydens_basis::{Basis, Block, GaussRule, Reference, lanes};
 use polydens_dist::mixture::{Link, Placed};
 
 use super::squared::Squared;
-use super::{Likelihood, Request, Row, Scratch, pair};
+use super::{Likelihood, Request, Scratch, pair};
+use crate::design::Row;
 
 const SQUARED: Squared = Squared { first: OnLink::SERIES - 1, floor: Link::FLOOR };
 /// The nodes of the information's rule, beyond those that the series alone would need.
@@ -32,7 +33,7 @@ impl OnLink {
         let mut offsets = vec![0.0; Self::SERIES + degree];
         offsets[SQUARED.first] = 1.0;
         let bases = (0..=degree).map(|degree| Basis::new(Reference::UNIFORM, degree)).collect();
-        let rule = GaussRule::of_pair(&Reference::UNIFORM.pearson(), degree + SPARE_NODES);
+        let rule = GaussRule::new(Reference::UNIFORM, degree + SPARE_NODES);
         Self { link, offsets, bases, rule }
     }
 
