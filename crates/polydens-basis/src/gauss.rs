@@ -151,3 +151,21 @@ fn polish(pair: &Pearson<Wide>, steps: &[Step], estimates: &[f64]) -> Vec<(Wide,
     );
     solved
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn estimates_with_half_the_digits_are_polished_to_the_last() {
+        let pair = Pearson::beta(0.5, 0.5, -1.0, 1.0).map(Wide::new);
+        let nodes: Vec<f64> =
+            (0..32).map(|i| -pxfm::f_cospi((f64::from(i) + 0.5) / 32.0)).collect();
+        let estimates: Vec<f64> = nodes.iter().map(|node| node + 3e-9).collect();
+        let solved = polish(&pair, &walk::steps(&pair, 32), &estimates);
+        for ((node, weight), expected) in solved.into_iter().zip(nodes) {
+            assert!((node.high / expected - 1.0).abs() <= f64::EPSILON, "at {expected}");
+            assert!((32.0 * weight - 1.0).abs() <= f64::EPSILON, "{weight} at {expected}");
+        }
+    }
+}

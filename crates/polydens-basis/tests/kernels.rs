@@ -84,6 +84,19 @@ fn clenshaw_sums_match_the_table() {
 }
 
 #[test]
+fn each_row_gets_its_own_series() {
+    let (basis, points) = (Basis::new(Reference::NORMAL, 5), uniforms(3, 203));
+    let (mut by_row, mut sums) = (Block::default(), [0.0; 203]);
+    by_row.reshape(203, 6);
+    (0..6).for_each(|n| by_row.column_mut(n).copy_from_slice(&uniforms(n as u64 + 4, 203)));
+    basis.series_by_row(&by_row, &points, &mut sums);
+    for (row, (&x, sum)) in points.iter().zip(sums).enumerate() {
+        let own: Vec<f64> = (0..6).map(|n| by_row.column(n)[row]).collect();
+        assert_eq!(sum, basis.series(&own, x));
+    }
+}
+
+#[test]
 fn sums_of_products_match_a_loop_in_every_width_of_tile() {
     let (a, b) = (uniforms(1, 3 * 171), uniforms(2, 3 * 171));
     let mut sums = [0.0; 171];
@@ -110,6 +123,23 @@ fn partial_integrals_match_quadrature() {
             let found = rise(products.column(Integrals::product_column(m, n)));
             assert!((found - expected).abs() < 1e-10, "{reference:?} {m} {n}: {found} {expected}");
             assert!(n > 0 || (rise(singles.column(m)) - expected).abs() < 1e-10);
+        }
+    }
+}
+
+#[test]
+fn partial_integrals_run_from_zero_to_the_identity() {
+    for reference in references() {
+        let (mut products, ends) = (Block::default(), <[f64; 2]>::from(reference.extent()));
+        Integrals::new(reference, 9).tabulate_products(
+            &ends,
+            &mut products,
+            &mut Default::default(),
+        );
+        for (m, n) in (0..=9).flat_map(|m| (0..=m).map(move |n| (m, n))) {
+            let found = products.column(Integrals::product_column(m, n));
+            let miss = found[0].abs() + (found[1] - f64::from(m == n)).abs();
+            assert!(miss < 1e-12, "{reference:?} {m} {n}: {found:?}");
         }
     }
 }
@@ -198,6 +228,30 @@ fn axes_invert_and_carry_their_jacobian() {
             + simpson(high.min(10.0), high.min(100.0), |x| x * x * at(x).1);
         let found: f64 = axis.moment_rule(0).iter().map(|(_, x, weight)| weight * x * x).sum();
         assert!((found - expected).abs() < 1e-6, "{axis:?}: {found} {expected}");
+    }
+}
+
+#[test]
+fn a_moment_rule_is_exact_up_to_its_degree() {
+    let axis = Axis::new(Law::Uniform { low: 0.0, high: 2.0 }).unwrap();
+    for degree in 0..12 {
+        let triples = axis.moment_rule(degree as usize);
+        let found: f64 = triples.iter().map(|(u, x, weight)| weight * x * x * u.powi(degree)).sum();
+        let expected = simpson(0.0, 2.0, |x| 0.5 * x * x * (x - 1.0).powi(degree));
+        assert!((found - expected).abs() < 1e-10, "degree {degree}: {found}, not {expected}");
+    }
+}
+
+#[test]
+fn a_warps_score_is_the_normal_score_of_its_axis() {
+    let warp = Warp { centre: 1.0, width: 2.0, location: 0.7, spread: 0.6 };
+    let axis =
+        Axis::new(Law::Warped { warp, low: f64::NEG_INFINITY, high: f64::INFINITY }).unwrap();
+    for z in [-2.5, -0.4, 0.0, 1.0, 3.0] {
+        let (x, mut u) = (warp.value_of_score(z), [0.0]);
+        axis.standardise(&[x], &mut u);
+        assert!((warp.score(x) - z).abs() < 1e-14);
+        assert!((u[0] - (2.0 * Reference::NORMAL.cdf(z) - 1.0)).abs() < 0.002, "at {z}");
     }
 }
 

@@ -78,6 +78,17 @@ proptest! {
     }
 
     #[test]
+    fn a_derivative_follows_from_two_neighbours(pair in pair(), n in 1..9usize, x in any_fraction()) {
+        let polynomials = Measure::from_pair(pair.clone())?.basis(Monic, n)?.polynomials();
+        let at = |p: &Polynomial| p.value_at(&x).to_rational().unwrap();
+        let [a, b, c] = pair.derivative_relation(n);
+        prop_assert_eq!(
+            pair.sigma_at(x.clone()) * at(&polynomials[n].derivative()),
+            (a + b * &x) * at(&polynomials[n]) + c * at(&polynomials[n - 1])
+        );
+    }
+
+    #[test]
     fn products_are_projections(measure in measure(), m in 0..5usize, n in 0..5usize) {
         let basis = measure.basis(Orthonormal, m + n)?;
         let product = &basis.polynomial(m)? * &basis.polynomial(n)?;
