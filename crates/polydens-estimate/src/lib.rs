@@ -39,6 +39,8 @@ mod slices;
 mod sums;
 mod survey;
 mod terms;
+#[cfg(test)]
+mod testing;
 mod valid;
 mod weights;
 

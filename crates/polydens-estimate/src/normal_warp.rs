@@ -104,3 +104,22 @@ fn quantiles(sample: &[(f64, f64)]) -> Vec<f64> {
     };
     (0..POINTS).map(quantile).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, middles};
+
+    #[test]
+    fn a_candidates_cost_counts_the_slope_of_its_scores() {
+        let points: Vec<f64> = middles(POINTS).into_iter().map(f64::exp).collect();
+        for (centre, width) in [(0.0, 0.3), (1.0, 3.0)] {
+            let (warp, cost) = fit_normal(&points, centre, width);
+            let surprise = |&x: &f64| {
+                let slope = (warp.score(x + 1e-6) - warp.score(x - 1e-6)) / 2e-6;
+                0.5 * (warp.score(x).powi(2) - 1.0) - slope.ln()
+            };
+            assert_close(cost, points.iter().map(surprise).sum::<f64>() / POINTS as f64, 1e-7);
+        }
+    }
+}

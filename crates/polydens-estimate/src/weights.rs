@@ -23,3 +23,18 @@ pub(crate) fn mean_and_sd(values: &[f64], weights: &[f64]) -> (f64, f64) {
     let squares: Vec<f64> = values.iter().map(|value| (value - mean).powi(2)).collect();
     (mean, (lanes::dot(&squares, weights) / total).sqrt())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn weights_of_any_size_are_scaled_to_kishs_number_of_rows() {
+        for unit in [1e-200, 1.0, 1e200] {
+            let scaled = scaled_to_effective(vec![unit, unit, 2.0 * unit]);
+            assert_close(scaled.iter().sum(), 16.0 / 6.0, 1e-15);
+            assert_eq!(scaled[2], 2.0 * scaled[0]);
+        }
+    }
+}

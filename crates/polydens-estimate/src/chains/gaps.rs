@@ -108,3 +108,30 @@ impl Gaps {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Measure;
+    use crate::testing::{assert_close, noise, rng};
+    use crate::weights::mean_and_sd;
+
+    #[test]
+    fn gaps_are_drawn_around_the_regression_with_its_spread() {
+        const ROWS: usize = 3000;
+        let (x, line) = (noise(ROWS, 1), |x: f64| 10.0 + 3.0 * x);
+        // Only rows with a positive covariate have gaps.
+        let respond = |(row, error): (usize, f64)| {
+            if x[row] > 0.0 && row % 2 == 0 { f64::NAN } else { line(x[row]) + error }
+        };
+        let y: Vec<f64> = noise(ROWS, 2).into_iter().enumerate().map(respond).collect();
+        let mut sample = Sample::of(&[&x, &y], &[1.0; ROWS], Measure::Continuous);
+        let completion = Completion::new(&mut sample, &mut rng(0)).unwrap();
+
+        let error = |&row: &usize| sample.columns[1][row] - line(sample.columns[0][row]);
+        let errors: Vec<f64> = completion.all[0].rows.iter().map(error).collect();
+        let (mean, sd) = mean_and_sd(&errors, &vec![1.0; errors.len()]);
+        assert_close(mean, 0.0, 0.15);
+        assert_close(sd, 1.0, 0.1);
+    }
+}

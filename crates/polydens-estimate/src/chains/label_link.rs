@@ -86,3 +86,41 @@ pub(super) fn fit_label_link(
     }
     link
 }
+
+#[cfg(test)]
+mod tests {
+    use polydens_dist::mixture::Scaling;
+
+    use super::*;
+    use crate::Measure;
+    use crate::chains::frame::Frame;
+    use crate::chains::sample::Sample;
+    use crate::chains::warping::Warping;
+
+    #[test]
+    fn a_label_gets_its_weighted_shares_within_each_class_of_its_parent() {
+        const ROWS: usize = 9000;
+        let shares = [[0.6, 0.3, 0.1], [0.2, 0.2, 0.6], [0.1, 0.7, 0.2]];
+        // Each pair of classes has equally many rows, so only the weights tell the shares.
+        let [given, own] =
+            [1, 3].map(|run| (0..ROWS).map(|row| (row / run % 3) as f64).collect::<Vec<_>>());
+        let weights: Vec<f64> = (0..ROWS).map(|row| shares[row % 3][row / 3 % 3]).collect();
+        let sample = Sample::of(&[&given, &own], &weights, Measure::Labels(3));
+        let frame = Frame::new(&sample, Warping::Straight).unwrap();
+        let mut parents = Parents::new(ROWS, 2);
+        parents.push(&frame, 0, Scaling::IDENTITY, &(0..ROWS).collect::<Vec<_>>());
+        let labels = Labels::new(vec![1.0; 3], 1e-4).unwrap();
+        let link = fit_label_link(1, &labels, &parents, &sample.columns[1], &sample.weights);
+
+        let mut probabilities = Block::default();
+        link.place(50, &parents.tables, &mut probabilities);
+        for (row, &given) in sample.columns[0][..50].iter().enumerate() {
+            let loss = |(class, share): (usize, f64)| {
+                share * (share / probabilities.column(class)[row]).ln()
+            };
+            let divergence: f64 = shares[given as usize].into_iter().enumerate().map(loss).sum();
+            // The rounds end once one gains under a thousandth for each row, so a few are left.
+            assert!(divergence < 0.005, "{divergence} in class {given}");
+        }
+    }
+}

@@ -55,3 +55,38 @@ pub(super) fn least_squares(
     let variance = if spare < 2.0 { 1.0 } else { lanes::dot(&squares, weights) / spare };
     (Polynomial { terms: terms.into_iter().zip(solution.iter().copied()).collect() }, variance)
 }
+
+#[cfg(test)]
+mod tests {
+    use polydens_dist::mixture::Scaling;
+
+    use super::*;
+    use crate::Measure;
+    use crate::chains::frame::Frame;
+    use crate::chains::sample::Sample;
+    use crate::chains::warping::Warping;
+    use crate::testing::{assert_close, noise, uneven};
+
+    #[test]
+    fn one_parent_gives_the_textbook_regression() {
+        const ROWS: usize = 20;
+        let sample = Sample::of(&[&noise(ROWS, 1)], &uneven(ROWS), Measure::Continuous);
+        let (frame, weights) = (Frame::new(&sample, Warping::Straight).unwrap(), &sample.weights);
+        let mut parents = Parents::new(ROWS, 1);
+        parents.push(&frame, 0, Scaling::IDENTITY, &(0..ROWS).collect::<Vec<_>>());
+        let x = &frame.columns[0].middles;
+        let y: Vec<f64> =
+            x.iter().zip(noise(ROWS, 2)).map(|(x, error)| 1.0 - 2.0 * x + error).collect();
+        let mut fitted = Block::default();
+        let (_, variance) = least_squares(&parents, &y, weights, &mut fitted);
+
+        let size = sample.size();
+        let mean =
+            |f: &dyn Fn(usize) -> f64| (0..ROWS).map(|i| weights[i] * f(i)).sum::<f64>() / size;
+        let (x_mean, y_mean) = (mean(&|i| x[i]), mean(&|i| y[i]));
+        let slope = mean(&|i| (x[i] - x_mean) * y[i]) / mean(&|i| (x[i] - x_mean).powi(2));
+        let line = |i: usize| y_mean + slope * (x[i] - x_mean);
+        (0..ROWS).for_each(|i| assert_close(fitted.column(0)[i], line(i), 1e-4));
+        assert_close(variance, mean(&|i| (y[i] - line(i)).powi(2)) * size / (size - 2.0), 1e-6);
+    }
+}

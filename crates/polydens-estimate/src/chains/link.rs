@@ -281,3 +281,66 @@ impl<'a> LinkFit<'a> {
         self.link.series = fit_series(&mut self.scorer, &units, self.weights);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use polydens_dist::mixture::{Domain, Spline};
+
+    use super::*;
+    use crate::testing::{OPEN, assert_close, middles, uneven};
+
+    const ROWS: usize = 2000;
+    const LOCATION: f64 = 0.3;
+    const LOG_SCALE: f64 = -0.5;
+
+    fn fit_at<'a>(parents: &'a Parents, values: &[f64], weights: &'a [f64]) -> LinkFit<'a> {
+        let domain = Domain::continuous(OPEN.0, OPEN.1);
+        let observed = Observed::new(&domain, &Spline::identity(), values, &[]);
+        let mut fit = LinkFit::start(0, parents, observed, weights, OPEN).unwrap();
+        fit.locations.fill(ROWS, 1, LOCATION);
+        fit.log_scales.fill(ROWS, 1, LOG_SCALE);
+        fit
+    }
+
+    fn total(values: &[f32], power: i32) -> f64 {
+        values.iter().map(|&value| f64::from(value).powi(power)).sum()
+    }
+
+    #[test]
+    fn slopes_match_finite_differences_between_any_ends() {
+        let (parents, values, weights) = (Parents::new(ROWS, 1), middles(ROWS), uneven(ROWS));
+        for ends in [OPEN, (-1.0, OPEN.1), (OPEN.0, 1.0), (-1.0, 1.0)] {
+            let mut fit = fit_at(&parents, &values, &weights);
+            fit.link.ends = ends;
+            fit.expand_in_location(&values);
+            let by_location = total(fit.scorer.slopes.gradient(0), 1);
+            fit.expand_in_log_scale(&values);
+            let by_log_scale = total(fit.scorer.slopes.gradient(0), 1);
+
+            let mut moved = |shift: f64, stretch: f64| {
+                fit.locations.fill(ROWS, 1, LOCATION + shift);
+                fit.log_scales.fill(ROWS, 1, LOG_SCALE + stretch);
+                fit.log_likelihood(&values)
+            };
+            assert_close(by_location, (moved(1e-4, 0.0) - moved(-1e-4, 0.0)) / 2e-4, 0.01);
+            assert_close(by_log_scale, (moved(0.0, 1e-4) - moved(0.0, -1e-4)) / 2e-4, 0.01);
+        }
+    }
+
+    #[test]
+    fn the_information_is_the_mean_squared_slope() {
+        let (parents, weights) = (Parents::new(ROWS, 1), [1.0; ROWS]);
+        for freedom in FREEDOMS {
+            let (student, mut values) = (Student::new(freedom).unwrap(), middles(ROWS));
+            student.from_unit(&mut values);
+            lanes::map(&mut values, |r| LOCATION + r * LOG_SCALE.exp());
+            let mut fit = fit_at(&parents, &values, &weights);
+            fit.link.student = student;
+            for expand in [LinkFit::expand_in_location, LinkFit::expand_in_log_scale] {
+                expand(&mut fit, &values);
+                let slopes = &fit.scorer.slopes;
+                assert_close(total(slopes.roots(0), 2) / total(slopes.gradient(0), 2), 1.0, 0.01);
+            }
+        }
+    }
+}

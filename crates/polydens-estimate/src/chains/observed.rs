@@ -95,3 +95,30 @@ impl Observed {
 pub(super) fn normal() -> Student {
     Student::new(64).expect("64 is even and in range")
 }
+
+#[cfg(test)]
+mod tests {
+    use polydens_dist::mixture::{Grid, Recording};
+
+    use super::*;
+    use crate::testing::{OPEN, assert_close, middles};
+
+    #[test]
+    fn a_rows_place_is_the_share_of_its_cells_mass_below_it() {
+        let domain =
+            Domain::Range { low: OPEN.0, high: OPEN.1, recording: Recording::Grid(Grid::INTEGERS) };
+        let (recorded, places) = ([-1.0, 0.0, 0.0, 2.0], [0.3, 0.1, 0.8, 0.5]);
+        let (student, location, inverse) = (Student::new(8).unwrap(), 0.4, 2.5);
+        let mut observed = Observed::new(&domain, &Spline::identity(), &recorded, &places);
+        assert!(observed.redraw(student, &[location; 4], &[inverse; 4]));
+
+        let mass = |low: f64, high: f64| {
+            let points = middles(2000).into_iter().map(|u| low + 0.5 * (u + 1.0) * (high - low));
+            points.map(|y| student.log_pdf((y - location) * inverse).exp()).sum::<f64>()
+                * (high - low)
+        };
+        for ((middle, place), value) in recorded.into_iter().zip(places).zip(observed.values) {
+            assert_close(mass(middle - 0.5, value) / mass(middle - 0.5, middle + 0.5), place, 1e-5);
+        }
+    }
+}

@@ -138,3 +138,28 @@ impl Quadratic<'_> {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn log_shares_differ_as_the_weighted_normal_densities_do() {
+        // Each part's rows, mean and standard deviation.
+        let parts = [[30.0, -0.5, 0.4], [70.0, 1.0, 2.0]];
+        let moments = Mat::from_fn(3, 2, |power, part| {
+            let [rows, mean, sd] = parts[part];
+            rows * [1.0, mean, mean * mean + sd * sd][power]
+        });
+        let pairs = vec![(0, 0), (0, 1), (1, 1)];
+        let quadratic = Quadratic { values: vec![Vec::new(); 2], weights: &[], pairs };
+        let logs = quadratic.gaussians(&moments, &Mat::zeros(3, 1));
+        for z in [-1.0, 0.0, 2.5] {
+            let found = [0, 1].map(|k| logs[(0, k)] + z * (logs[(1, k)] + z * logs[(2, k)]));
+            let plain =
+                parts.map(|[rows, mean, sd]| (rows / sd).ln() - 0.5 * ((z - mean) / sd).powi(2));
+            assert_close(found[0] - found[1], plain[0] - plain[1], 1e-5);
+        }
+    }
+}

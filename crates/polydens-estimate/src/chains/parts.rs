@@ -120,3 +120,42 @@ fn degrees(chain: &Chain, columns: usize) -> Vec<usize> {
     }
     degrees
 }
+
+#[cfg(test)]
+mod tests {
+    use polydens_dist::mixture::Member;
+
+    use super::*;
+    use crate::Measure;
+    use crate::chains::member::{Recipe, log_pdfs};
+    use crate::chains::sample::Sample;
+    use crate::chains::warping::Warping;
+    use crate::testing::{assert_close, noise, rng, uneven};
+
+    #[test]
+    fn rows_are_shared_out_as_the_chains_densities_say() {
+        // A quarter of the rows are in a wide cluster, which overlaps the narrow one.
+        let place = |(row, z): (usize, f64)| if row % 4 == 0 { 4.0 + 3.0 * z } else { z };
+        let [x, y] = [1, 2]
+            .map(|seed| noise(500, seed).into_iter().enumerate().map(place).collect::<Vec<_>>());
+        let sample = Sample::of(&[&x, &y], &uneven(500), Measure::Continuous);
+        let frame = Frame::new(&sample, Warping::Straight).unwrap();
+        let member =
+            Recipe::new(0, 2, vec![0, 1], &mut rng(0)).fit(&frame, &sample.weights, 0).unwrap();
+        let masses = |k: usize| -> Vec<f64> {
+            let chain = &member.chains[k];
+            let alone = Member { chains: vec![chain.clone()], ..member };
+            let logs = log_pdfs(&sample, &frame, alone).unwrap();
+            logs.iter().map(|log| chain.weight() * log.exp()).collect()
+        };
+        let (first, second) = (masses(0), masses(1));
+        let shares: Vec<f64> = first.iter().zip(&second).map(|(a, b)| a / (a + b)).collect();
+
+        let part = &reassign(&member.chains, &frame, &sample.weights)[0];
+        assert_close(part.size, lanes::dot(&shares, &sample.weights), 1e-6);
+        assert!(part.rows.iter().copied().eq((0..500).filter(|&row| shares[row] > LEAST_SHARE)));
+        for (&row, &weight) in part.rows.iter().zip(&part.weights) {
+            assert_close(weight, shares[row] * sample.weights[row], 1e-9);
+        }
+    }
+}

@@ -123,3 +123,23 @@ impl Sample<'_> {
         }
     }
 }
+
+#[cfg(test)]
+impl Sample<'_> {
+    /// All these rows, in unbounded columns of one `measure`.
+    pub fn of(columns: &[&[f64]], weights: &[f64], measure: super::Measure) -> Self {
+        use crate::testing::{OPEN, rng};
+
+        let mut survey = Survey::new(columns.len(), 0);
+        survey.add(crate::Rows::with_gaps(columns, Some(weights)).unwrap()).unwrap();
+        let job = MixtureFit {
+            supports: &vec![OPEN; columns.len()],
+            measures: &vec![measure; columns.len()],
+            response: None,
+            effort: super::Effort::Normal,
+            is_bootstrap: false,
+            seed: 0,
+        };
+        Self::new(&survey, &job, &mut rng(0)).unwrap()
+    }
+}

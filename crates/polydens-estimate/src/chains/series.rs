@@ -68,3 +68,24 @@ pub(super) fn fit_series(scorer: &mut Scorer, units: &[f64], weights: &[f64]) ->
     }
     series
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::chains::parents::Parents;
+    use crate::testing::{assert_close, middles};
+
+    #[test]
+    fn rows_weighted_by_a_squared_series_give_it_back() {
+        let (units, parents, truth) = (middles(1000), Parents::new(1000, 1), [0.4, 0.2]);
+        let root = |v: f64| {
+            1.0 + truth[0] * 3f64.sqrt() * v + truth[1] * 5f64.sqrt() * (1.5 * v * v - 0.5)
+        };
+        let weights: Vec<f64> = units.iter().map(|&v| 20.0 * root(v).powi(2)).collect();
+        let series = fit_series(&mut Scorer::new(&parents), &units, &weights);
+        assert!(series.outputs() >= truth.len());
+        for (term, found) in series.terms {
+            assert_close(found, truth.get(term.output).copied().unwrap_or(0.0), 0.005);
+        }
+    }
+}

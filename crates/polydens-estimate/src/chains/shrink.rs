@@ -147,4 +147,16 @@ mod tests {
             assert!((reached + fitted[i].ridge * fitted[i].coefficient - target(i)).abs() < 1e-9);
         }
     }
+
+    #[test]
+    fn at_threshold_one_the_evidence_is_the_likelihoods_mean_under_the_ridge() {
+        let (curvature, slope) = (4.0, 8.0);
+        let fitted = shrink(vec![curvature, slope], &[0.0], &[1.0])[0];
+        let total = |log: &dyn Fn(f64) -> f64| {
+            let points = (-3000..3000).map(|step| f64::from(step) / 100.0);
+            points.map(|b| (log(b) - 0.5 * fitted.ridge * b * b).exp()).sum::<f64>()
+        };
+        let mean = total(&|b| slope * b - 0.5 * curvature * b * b) / total(&|_| 0.0);
+        assert!((fitted.evidence - mean.ln()).abs() < 1e-9);
+    }
 }

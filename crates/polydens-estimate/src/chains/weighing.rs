@@ -110,3 +110,26 @@ fn apportion(weights: &[f64], count: usize) -> Vec<usize> {
     };
     (0..count).map(at).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn pilots_that_explain_different_rows_are_weighed_by_those_rows() {
+        let mut trials = Trials { costs: vec![1.0; 2], ..Trials::default() };
+        trials.add(&[vec![-1.0, -2.0, -90.0], vec![-90.0, -90.0, -5.0]], &[10.0, 20.0, 70.0]);
+        let first = (30.0 + 0.5 * SHARED_ROWS) / (100.0 + SHARED_ROWS);
+        assert_close(trials.stack(0.0)[0], first, 1e-12);
+        assert_eq!(apportion(&trials.stack(0.0), 10), [0, 0, 0, 1, 1, 1, 1, 1, 1, 1]);
+    }
+
+    #[test]
+    fn a_price_favours_the_cheaper_of_two_equal_pilots() {
+        let mut trials = Trials { costs: vec![3.0, 1.0], ..Trials::default() };
+        trials.add(&[vec![0.0], vec![0.0]], &[100.0]);
+        assert_close(trials.stack(0.0)[1], 0.5, 1e-12);
+        assert!(trials.stack(0.5)[1] > 0.9);
+    }
+}

@@ -34,3 +34,20 @@ pub(super) fn choose(estimates: &Estimates, roughness: &[f64]) -> f64 {
     };
     SQUARE_TO_ROOT * best(best(-28.0, 2.0, 14), 0.25, 7).exp2()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn a_lone_term_loses_the_share_of_its_square_that_is_noise() {
+        let terms = IndexSet::explicit(1, [[3]]).unwrap();
+        let (means, variances) = (vec![1.0, 0.5], vec![0.0, 0.05]);
+        let estimates = Estimates { axes: Vec::new(), terms, means, variances, size: 20.0 };
+        let roughness = roughness(&estimates.terms);
+        assert_eq!(roughness, [0.0, 81.0]);
+        let shrinkage = 81.0 * choose(&estimates, &roughness) / SQUARE_TO_ROOT;
+        assert_close(shrinkage / (1.0 + shrinkage), 0.05 / 0.25, 0.02);
+    }
+}

@@ -93,3 +93,20 @@ fn the_kolmogorov_smirnov_distance_matches_a_slow_one() {
         }
     }
 }
+
+#[test]
+fn a_fit_that_looks_at_a_sample_first_is_that_of_a_full_sketch() {
+    for (columns, weighted) in [(1, false), (1, true), (2, true)] {
+        let data = Data::new(columns, 70_000, weighted);
+        let terms = Terms::Select { degree: Degree::Tensor, ceiling: vec![40 / columns; columns] };
+        let job =
+            RowFit { survey: &data.survey(), axes: &axes(columns), terms: &terms, signed: true };
+        let quick = job.run(&data).unwrap().series;
+        let sketch = data.sketch(&terms.index_set(columns).unwrap());
+        let full = sketch.estimates().unwrap().fit(&terms, true).unwrap().series;
+        assert_eq!(quick.terms().orders(), full.terms().orders());
+        for (&found, &expected) in quick.coefficients().iter().zip(full.coefficients()) {
+            assert_close(found, expected, 1e-11);
+        }
+    }
+}

@@ -1,7 +1,7 @@
 //! A sketch holds the sums of its rows, however they reach it.
 
 use polydens_basis::{Degree, IndexSet};
-use polydens_estimate::{Error, Rows, Sketch, Totals};
+use polydens_estimate::{Error, Rows, Sketch, Survey, Totals};
 
 use crate::cases::{Data, assert_close, axes};
 
@@ -120,4 +120,16 @@ fn rows_must_be_finite_equally_long_and_of_positive_weight() {
         assert!(Rows::new(&[good], Some(bad)).is_err());
     }
     assert!(Rows::new(&[good], Some(&[1.0, 0.0])).is_err());
+}
+
+#[test]
+fn a_surveys_sample_favours_no_stretch_and_no_phase_of_the_rows() {
+    let positions = Survey::positions(100_000, 0);
+    let share = |test: &dyn Fn(u64) -> bool| {
+        positions.iter().filter(|&&position| test(position)).count() as f64 / positions.len() as f64
+    };
+    for eighth in 0..8 {
+        assert_close(share(&|position| position / 12_500 == eighth), 0.125, 0.001);
+        assert_close(share(&|position| position % 8 == eighth), 0.125, 0.012);
+    }
 }

@@ -103,3 +103,22 @@ fn guard(knots: &[(f64, f64)], cells: &[(f64, f64)]) -> Knots {
     guarded.dedup_by_key(|knot| knot.0);
     guarded
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::{assert_close, middles};
+
+    #[test]
+    fn scores_follow_the_weighted_cdf() {
+        // The density is (1 + x)/2.
+        let sorted: Vec<(f64, f64)> = middles(2000).into_iter().map(|x| (x, 1.0 + x)).collect();
+        let knots = knots(&sorted, 20, &[]);
+        assert!(knots.len() > 15);
+        for (x, score) in knots {
+            let mut unit = [score];
+            normal().to_unit(&mut unit);
+            assert_close(0.5 * (1.0 + unit[0]), 0.25 * (1.0 + x).powi(2), 0.002);
+        }
+    }
+}
