@@ -247,3 +247,22 @@ fn request<'a>(posterior: &'a Posterior, responses: &'a [f64], chunk: &Chunk) ->
         softening: Softening::default(),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Spread;
+    use crate::testing::one_row;
+
+    #[test]
+    fn a_force_is_softened_but_its_density_is_the_true_one_after_tuning() {
+        let posterior = one_row(1, Spread::Unit, None, 1.0);
+        let draw = Draw { terms: vec![0, 1], coefficients: vec![0.2, -1.2], reference: 0 };
+        let (mut evaluator, mut gradient, mut force) = (Evaluator::new(&posterior), vec![], vec![]);
+        let log = evaluator.gradient(&draw, &mut gradient);
+        assert_eq!(evaluator.force(&draw, &draw.coefficients, &mut force), log);
+        assert!(force[1].abs() < gradient[1].abs(), "{force:?} and {gradient:?}");
+        evaluator.is_tuning = true;
+        assert!(evaluator.force(&draw, &draw.coefficients, &mut force) > log);
+    }
+}

@@ -139,3 +139,18 @@ impl Jumps<'_, '_> {
         is_accepted
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{assert_sizes_follow_the_prior, one_row};
+    use crate::{Settings, Spread};
+
+    #[test]
+    fn with_no_data_the_number_of_terms_follows_its_prior() {
+        let posterior = one_row(3, Spread::Unit, Some(1.0), 0.0);
+        let settings = Settings { draws: Some(15_000), ..Settings::default() };
+        let run = posterior.sample(&settings, &|_, _| ()).unwrap();
+        let sizes: Vec<usize> = run.chains.iter().flatten().map(|draw| draw.terms.len()).collect();
+        assert_sizes_follow_the_prior(&sizes, posterior.terms());
+    }
+}

@@ -43,6 +43,8 @@ mod series_model;
 mod settings;
 mod slices;
 mod step_size;
+#[cfg(test)]
+mod testing;
 mod tether;
 
 pub use convergence::Convergence;

@@ -99,3 +99,29 @@ impl Inverse {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_inverse_that_loses_or_gains_a_term_is_that_of_the_other_set() {
+        let inverse_of = |terms: &[i32]| {
+            let entry = |a: i32, b: i32| f64::from(a * b) * 0.6_f64.powi((a - b).abs());
+            let rows: Vec<Vec<f64>> =
+                terms.iter().map(|&a| terms.iter().map(|&b| entry(a, b)).collect()).collect();
+            Metric::of_rows(&rows).unwrap().inverse
+        };
+        let (all, rest) = (inverse_of(&[1, 2, 3, 4]), inverse_of(&[1, 3, 4]));
+        let curvature = all.column(1)[1].recip();
+        let direction: Vec<f64> = all.column(1).iter().map(|entry| entry * curvature).collect();
+        let (mut shrunk, mut grown) = (all.clone(), rest.clone());
+        shrunk.remove(1, &direction, curvature);
+        grown.insert(1, &direction, curvature);
+        for (found, expected) in [(shrunk, rest), (grown, all)] {
+            let (found, expected) = (found.0.concat(), expected.0.concat());
+            assert_eq!(found.len(), expected.len());
+            assert!(found.iter().zip(&expected).all(|(a, b)| (a - b).abs() < 1e-12), "{found:?}");
+        }
+    }
+}

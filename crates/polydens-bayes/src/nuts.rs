@@ -161,3 +161,29 @@ impl Tree {
         has_turned
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+    use crate::Spread;
+    use crate::testing::one_row;
+
+    /// Long steps under a poor mass matrix give the points of a trajectory very unequal weights.
+    #[test]
+    fn coarse_trajectories_still_draw_standard_normals() {
+        const DRAWS: u32 = 100_000;
+        let posterior = one_row(1, Spread::Unit, None, 0.0);
+        let metric = Metric::of_rows(&[vec![1.0, 0.0], vec![0.0, 16.0]]).unwrap();
+        let (mut evaluator, mut rng) = (Evaluator::new(&posterior), ChaCha8Rng::seed_from_u64(0));
+        let (mut draw, mut last, mut variances) = (posterior.start.clone(), None, [0.0; 2]);
+        for _ in 0..DRAWS {
+            transition(&mut evaluator, (&metric, 1.5), (&mut draw, &mut last), &mut rng);
+            lanes::update(&mut variances, &draw.coefficients, |sum, x| {
+                sum + x * x / f64::from(DRAWS)
+            });
+        }
+        assert!(variances.iter().all(|variance| (variance - 1.0).abs() < 0.05), "{variances:?}");
+    }
+}

@@ -154,18 +154,15 @@ impl Normal {
 
 #[cfg(test)]
 mod tests {
-    use polydens_basis::{Axis, Degree, IndexSet, Law};
     use rand::SeedableRng;
 
     use super::*;
-    use crate::{SeriesModel, Spread};
+    use crate::Spread;
+    use crate::testing::{assert_sizes_follow_the_prior, one_row};
 
     #[test]
     fn with_no_data_leaps_alone_draw_the_prior_from_regions_that_are_unlike_it() {
-        let axes = vec![Axis::new(Law::Uniform { low: -1.0, high: 1.0 }).unwrap(); 2];
-        let terms = IndexSet::new(Degree::Total, &[2, 2]).unwrap();
-        let model = SeriesModel::new(axes, 1, terms, Spread::Decay, Some(1.0)).unwrap();
-        let posterior = model.posterior(&[&[0.1], &[0.2]], &[0.0]).unwrap();
+        let posterior = one_row(2, Spread::Decay, Some(1.0), 0.0);
         let pool = posterior.terms();
         let full = Draw { terms: (0..pool).collect(), coefficients: vec![0.3; pool], reference: 0 };
         let regions = [1, 6].map(|empty| {
@@ -174,16 +171,12 @@ mod tests {
         });
 
         let (mut evaluator, mut rng) = (Evaluator::new(&posterior), ChaCha8Rng::seed_from_u64(0));
-        let (mut draw, mut shares, tries) = (full, vec![0.0; pool + 1], 200_000);
-        for _ in 0..tries {
+        let (mut draw, mut sizes) = (full, Vec::new());
+        for _ in 0..200_000 {
             let [from, to] = [(); 2].map(|()| &regions[rng.random_range(0..2)]);
             from.try_leap(to, &mut evaluator, &mut draw, &mut rng).unwrap();
-            shares[draw.terms.len()] += 1.0 / f64::from(tries);
+            sizes.push(draw.terms.len());
         }
-        let total: f64 = (0..=pool).map(|size| (-(size as f64)).exp()).sum();
-        for (size, share) in shares.into_iter().enumerate() {
-            let prior = (-(size as f64)).exp() / total;
-            assert!((share - prior).abs() < 0.03 * prior.sqrt(), "{size}: {share}, not {prior}");
-        }
+        assert_sizes_follow_the_prior(&sizes, pool);
     }
 }

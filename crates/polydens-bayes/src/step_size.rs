@@ -42,3 +42,19 @@ impl StepSize {
         self.mean_log += (self.log - self.mean_log) * self.count.powf(-FORGETTING);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_size_settles_where_the_acceptance_is_on_target() {
+        let acceptance = |size: f64| (-4.0 * size * size).exp();
+        for first in [0.02, 1.5] {
+            let mut tuner = StepSize::new(first);
+            (0..2000).for_each(|_| tuner.observe(acceptance(tuner.trial())));
+            let reached = acceptance(tuner.settled());
+            assert!((reached - TARGET).abs() < 0.02, "{reached} from {first}");
+        }
+    }
+}

@@ -8,9 +8,7 @@ use polydens_bayes::{Draw, LinkModel, SeriesModel, Spread, Terms};
 use polydens_dist::Workspace;
 use polydens_dist::mixture::{Grid, Recording};
 
-use crate::cases::{
-    OPEN, UNIFORM, labelled, mean, sample, series_model, slices, start, start_alone,
-};
+use crate::cases::{OPEN, UNIFORM, labelled, mean, sample, slices, start, start_alone};
 
 fn worst_score(varies: bool, is_spoilt: bool) -> f64 {
     let scores = Test { varies, is_spoilt, simulations: 20_000, seed: 0 }.scores().unwrap();
@@ -28,20 +26,6 @@ fn both_samplers_pass_gewekes_test() {
 fn a_wrong_acceptance_ratio_fails_gewekes_test() {
     let worst = [false, true].map(|varies| worst_score(varies, true));
     assert!(worst.iter().all(|&score| score > 5.0), "{worst:?}");
-}
-
-#[test]
-fn with_no_data_the_number_of_terms_follows_its_prior() {
-    let model = series_model(&[UNIFORM; 2], 3, Some(1.0));
-    let run = sample(&model.posterior(&[&[0.1], &[0.2]], &[0.0]).unwrap(), 15_000);
-    let total: f64 = (0..=9).map(|size| (-f64::from(size)).exp()).sum();
-    for size in 0..=9 {
-        let (share, prior) = (
-            mean(&run, |draw| f64::from(draw.terms.len() == size)),
-            (-(size as f64)).exp() / total,
-        );
-        assert!((share - prior).abs() < 0.03 * prior.sqrt(), "{size} terms: {share}, not {prior}");
-    }
 }
 
 /// At one value of a covariate, its polynomials are copies of each other, so swaps abound.
