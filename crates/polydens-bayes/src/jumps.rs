@@ -87,7 +87,7 @@ impl Jumps<'_, '_> {
 
     /// Returns the guessed chance of the move, as a death's and a swap's tries do.
     fn try_birth(&mut self, term: usize) -> f64 {
-        let line = Line::to(term, &self.current.draw.terms, self.inverse, self.information);
+        let line = Line::of_absent(term, &self.current.draw.terms, self.inverse, self.information);
         let chance = line.guess(line.peak_without(self.evaluator, self.current)).exp();
         if self.rng.random::<f64>() < chance {
             let grid = line.grid(self.evaluator, self.current);
@@ -103,7 +103,8 @@ impl Jumps<'_, '_> {
 
     fn try_death(&mut self, position: usize) -> f64 {
         let (prior, terms) = (&self.evaluator.posterior.prior, &self.current.draw.terms);
-        let line = Line::from(prior, terms[position], position, self.inverse.column(position));
+        let line =
+            Line::of_present(prior, terms[position], position, self.inverse.column(position));
         let chance =
             (-line.guess(line.peak_with(&self.current.draw, &self.current.gradient))).exp();
         if self.rng.random::<f64>() < chance {
@@ -136,5 +137,20 @@ impl Jumps<'_, '_> {
         self.moves[kind as usize].proposed += 1;
         self.moves[kind as usize].accepted += u64::from(is_accepted);
         is_accepted
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::{assert_sizes_follow_the_prior, one_row};
+    use crate::{Settings, Spread};
+
+    #[test]
+    fn with_no_data_the_number_of_terms_follows_its_prior() {
+        let posterior = one_row(3, Spread::Unit, Some(1.0), 0.0);
+        let settings = Settings { draws: Some(15_000), ..Settings::default() };
+        let run = posterior.sample(&settings, &|_, _| ()).unwrap();
+        let sizes: Vec<usize> = run.chains.iter().flatten().map(|draw| draw.terms.len()).collect();
+        assert_sizes_follow_the_prior(&sizes, posterior.terms());
     }
 }

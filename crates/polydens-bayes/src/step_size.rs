@@ -2,8 +2,11 @@
 
 /// The mean acceptance to aim for.
 const TARGET: f64 = 0.7;
+/// Their `γ`: the smaller it is, the further a shortfall moves the size.
 const SHRINKAGE: f64 = 0.1;
+/// Their `t₀`, which steadies the first steps.
 const DELAY: f64 = 10.0;
+/// Their `κ`: how fast the mean forgets early sizes.
 const FORGETTING: f64 = 0.75;
 /// The mass matrix makes the posterior's scale about 1, so no longer step is of use.
 const LONGEST: f64 = 2.0;
@@ -37,5 +40,21 @@ impl StepSize {
         self.shortfall += (TARGET - acceptance - self.shortfall) / (self.count + DELAY);
         self.log = (self.centre - self.count.sqrt() / SHRINKAGE * self.shortfall).min(LONGEST.ln());
         self.mean_log += (self.log - self.mean_log) * self.count.powf(-FORGETTING);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_size_settles_where_the_acceptance_is_on_target() {
+        let acceptance = |size: f64| (-4.0 * size * size).exp();
+        for first in [0.02, 1.5] {
+            let mut tuner = StepSize::new(first);
+            (0..2000).for_each(|_| tuner.observe(acceptance(tuner.trial())));
+            let reached = acceptance(tuner.settled());
+            assert!((reached - TARGET).abs() < 0.02, "{reached} from {first}");
+        }
     }
 }

@@ -29,16 +29,20 @@ mod diagnostics;
 mod error;
 mod estimates;
 mod known;
+mod normal_warp;
 mod passes;
 mod references;
 mod rows;
 mod selection;
 mod sketch;
+mod slices;
 mod sums;
 mod survey;
 mod terms;
+#[cfg(test)]
+mod testing;
 mod valid;
-mod warping;
+mod weights;
 
 pub use chains::{Effort, FittedMixture, Measure, MixtureFit, SingleChain};
 pub use diagnostics::OrderCheck;

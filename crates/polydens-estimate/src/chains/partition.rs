@@ -8,7 +8,7 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::index;
 
 use super::parts::{Part, Parts, to_shares};
-use super::sample::mean_and_sd;
+use crate::weights::mean_and_sd;
 
 const MEANS_ROUNDS: usize = 5;
 const MIXTURE_ROUNDS: usize = 25;
@@ -66,7 +66,9 @@ struct Quadratic<'a> {
 }
 
 impl Quadratic<'_> {
-    /// Each part's weighted sums of the products, where column `k` of `logs` gives part `k`'s log share.
+    /// Each part's weighted sums of the products. `visit` sees each block of rows' shares.
+    ///
+    /// Column `k` of `logs` gives part `k`'s log share, as a combination of the products.
     fn moments(&self, logs: &Mat<f64>, mut visit: impl FnMut(&Block)) -> Mat<f64> {
         let [products, shares] = &mut <[Block; 2]>::default();
         let mut sums = Mat::zeros(logs.ncols(), self.pairs.len());
@@ -134,5 +136,30 @@ impl Quadratic<'_> {
         Mat::from_fn(self.pairs.len(), parts.len().max(1), |k, part| {
             parts.get(part).map_or(0.0, |logs| logs[k])
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn log_shares_differ_as_the_weighted_normal_densities_do() {
+        // Each part's rows, mean and standard deviation.
+        let parts = [[30.0, -0.5, 0.4], [70.0, 1.0, 2.0]];
+        let moments = Mat::from_fn(3, 2, |power, part| {
+            let [rows, mean, sd] = parts[part];
+            rows * [1.0, mean, mean * mean + sd * sd][power]
+        });
+        let pairs = vec![(0, 0), (0, 1), (1, 1)];
+        let quadratic = Quadratic { values: vec![Vec::new(); 2], weights: &[], pairs };
+        let logs = quadratic.gaussians(&moments, &Mat::zeros(3, 1));
+        for z in [-1.0, 0.0, 2.5] {
+            let found = [0, 1].map(|k| logs[(0, k)] + z * (logs[(1, k)] + z * logs[(2, k)]));
+            let plain =
+                parts.map(|[rows, mean, sd]| (rows / sd).ln() - 0.5 * ((z - mean) / sd).powi(2));
+            assert_close(found[0] - found[1], plain[0] - plain[1], 1e-5);
+        }
     }
 }

@@ -3,7 +3,7 @@
 use polydens_basis::IndexSet;
 
 use crate::Estimates;
-use crate::selection::least;
+use crate::slices::position_of_least;
 
 /// Near `q = 1` a coefficient of `q²` is twice that of `q`, so the same shrinkage takes four times
 /// the penalty. It is doubled again because a root is smoother than its square.
@@ -30,7 +30,24 @@ pub(super) fn choose(estimates: &Estimates, roughness: &[f64]) -> f64 {
     };
     let best = |centre: f64, step: f64, reach: i32| {
         let grid: Vec<f64> = (-reach..=reach).map(|i| centre + step * f64::from(i)).collect();
-        grid[least(&grid.iter().map(|&point| risk(point)).collect::<Vec<_>>())]
+        grid[position_of_least(&grid.iter().map(|&point| risk(point)).collect::<Vec<_>>())]
     };
     SQUARE_TO_ROOT * best(best(-28.0, 2.0, 14), 0.25, 7).exp2()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::assert_close;
+
+    #[test]
+    fn a_lone_term_loses_the_share_of_its_square_that_is_noise() {
+        let terms = IndexSet::explicit(1, [[3]]).unwrap();
+        let (means, variances) = (vec![1.0, 0.5], vec![0.0, 0.05]);
+        let estimates = Estimates { axes: Vec::new(), terms, means, variances, size: 20.0 };
+        let roughness = roughness(&estimates.terms);
+        assert_eq!(roughness, [0.0, 81.0]);
+        let shrinkage = 81.0 * choose(&estimates, &roughness) / SQUARE_TO_ROOT;
+        assert_close(shrinkage / (1.0 + shrinkage), 0.05 / 0.25, 0.02);
+    }
 }
