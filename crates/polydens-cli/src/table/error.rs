@@ -1,8 +1,6 @@
 //! Why a table could not be read. The caller adds the name of the file.
 
 use std::io;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
 
 use super::record::{MOST_COLUMNS, MOST_ROW_BYTES, Place};
 
@@ -74,29 +72,6 @@ pub enum Fault {
     AmbiguousDate,
     #[error("is not in the encoding of the file's first lines; save the file as UTF-8")]
     Encoding,
-}
-
-/// Runs a library's reader, some of which panic on a damaged file, and reports that as damage.
-pub fn guarded<T>(
-    format: &'static str,
-    read: impl FnOnce() -> Result<T, TableError>,
-) -> Result<T, TableError> {
-    thread_local!(static GUARDED: std::cell::Cell<bool> = const { std::cell::Cell::new(false) });
-    static QUIETENED: Once = Once::new();
-    QUIETENED.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !GUARDED.get() {
-                report(panic);
-            }
-        }));
-    });
-    GUARDED.set(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
-    GUARDED.set(false);
-    outcome.unwrap_or_else(|_| {
-        Err(TableError::Damaged { format, cause: "its parts contradict each other".into() })
-    })
 }
 
 /// The start of a cell, short enough to quote in a message.

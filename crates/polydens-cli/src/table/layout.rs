@@ -4,9 +4,10 @@ use super::cell::{CODES_FOR_NOTHING, Cell, DecimalMark, WORDS_FOR_NOTHING, is_ga
 use super::dates::DateOrder;
 use super::header::Start;
 use super::record::{Record, Records};
-use super::store::HEAD_BYTES;
 use super::{Reading, Spelling, TableError, formula};
 
+/// How much text the dialect and the layout are worked out from.
+pub(super) const HEAD_BYTES: usize = 1 << 20;
 const SAMPLE_RECORDS: usize = 1000;
 
 /// The first records of a file.

@@ -10,9 +10,11 @@ mod dates;
 mod delimited;
 mod dialect;
 mod error;
+mod format;
 pub mod formula;
 #[cfg(test)]
 mod fuzz;
+mod guard;
 mod header;
 mod layout;
 mod parquet;

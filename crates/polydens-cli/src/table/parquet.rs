@@ -10,7 +10,7 @@ use parquet::column::reader::ColumnReader;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
-use super::error::guarded;
+use super::guard::guarded;
 use super::record::{MOST_COLUMNS, MOST_ROW_BYTES, Place, Record, Records};
 use super::{Layout, TableError, formula};
 

@@ -1,51 +1,16 @@
-//! A file's format, which its first bytes tell whatever its name is.
+//! Opening a file of any format as a table.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Seek};
-
-use flate2::read::MultiGzDecoder;
+use std::io::{self, Cursor, Read};
 
 use super::dates::DateOrder;
 use super::dialect::Dialect;
-use super::layout::Sample;
+use super::format::{Format, identify, peek, rewound, unpacked};
+use super::layout::{HEAD_BYTES, Sample};
 use super::parquet::ParquetRecords;
 use super::record::Records;
 use super::workbook::Sheet;
 use super::{Layout, Reading, Rows, TableError};
-
-/// How much text the dialect and the layout are worked out from.
-pub const HEAD_BYTES: usize = 1 << 20;
-
-#[derive(PartialEq)]
-enum Format {
-    Text,
-    Gzip,
-    Parquet,
-    Workbook,
-}
-
-/// The format of `bytes`, and all the bytes again.
-fn identify(bytes: impl Read + 'static) -> io::Result<(Format, impl Read + 'static)> {
-    let (start, bytes) = peek(bytes, 5)?;
-    let format = match start[..] {
-        [0x1f, 0x8b, ..] => Format::Gzip,
-        // A header may start with PAR1 too, but goes on in plain text.
-        [b'P', b'A', b'R', b'1', 0..=8 | 14..32] => Format::Parquet,
-        [b'P', b'K', 3, 4, ..] => Format::Workbook,
-        _ => Format::Text,
-    };
-    Ok((format, bytes))
-}
-
-fn peek(mut bytes: impl Read + 'static, len: usize) -> io::Result<(Vec<u8>, impl Read + 'static)> {
-    let mut start = Vec::new();
-    bytes.by_ref().take(len as u64).read_to_end(&mut start)?;
-    Ok((start.clone(), Cursor::new(start).chain(bytes)))
-}
-
-fn unpacked(bytes: impl Read + 'static, format: &Format) -> Box<dyn Read> {
-    if *format == Format::Gzip { Box::new(MultiGzDecoder::new(bytes)) } else { Box::new(bytes) }
-}
 
 /// Works out the dialect and the layout of text, and gives its records from the top.
 fn open_text(
@@ -56,13 +21,6 @@ fn open_text(
     let dialect = Dialect::of(&head, reading.separator);
     let sample = Sample::of(&mut dialect.records(Cursor::new(head)))?;
     Ok((dialect, Layout::of_text(&sample, reading)?, Box::new(dialect.records(text))))
-}
-
-/// Another handle on `file`, at its start. Handles share a position, so one is used at a time.
-pub(super) fn rewound(file: &File) -> io::Result<File> {
-    let mut file = file.try_clone()?;
-    file.rewind()?;
-    Ok(file)
 }
 
 /// A table that can be read from its start any number of times.

@@ -7,9 +7,9 @@ use std::io::{self, BufReader, Read, Seek};
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
 use super::delimited::Delimited;
-use super::error::guarded;
+use super::format::rewound;
+use super::guard::guarded;
 use super::record::{MOST_COLUMNS, MOST_ROW_BYTES, Place, Record, Records};
-use super::store::rewound;
 use super::{TableError, formula};
 
 const FORMAT: &str = "xlsx workbook";
