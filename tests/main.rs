@@ -4,7 +4,6 @@
 
 mod bands;
 mod file_forms;
-mod finish;
 mod formats;
 mod harness;
 mod kinds;
@@ -15,5 +14,6 @@ mod penguins;
 mod polynomial_tables;
 mod refusals;
 mod report;
+mod shell;
 mod sketches;
 mod streaming;

@@ -15,7 +15,7 @@ use crate::table::{Batch, Parse, Reading, Rows, Survey, TableError, TableFile};
 
 /// The DATA of a command that reads it more than once.
 pub struct Dataset {
-    input: Input,
+    pub input: Input,
     pub file: TableFile,
     /// How each column is read; one that is not here holds numbers.
     parses: HashMap<String, Parse>,

@@ -86,7 +86,7 @@ impl Fit {
             };
             polydens::fit_with_progress(&rows, &options, &advance).context(data)?
         } else if let Some(moments) = self.moments {
-            polydens::fit_moments(&known_moments::read_as(&moments, &self.reading)?, &options)
+            polydens::fit_moments(&known_moments::read(&moments, &self.reading)?, &options)
                 .context(moments)?
         } else {
             polydens::fit_sketch(&sketch::sum(&self.sketch)?, &options)?

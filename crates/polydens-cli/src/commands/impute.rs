@@ -74,7 +74,7 @@ impl Impute {
             if draw == 1 && given.is_none() {
                 say(format_args!("{:#}", model.info()));
             }
-            complete(&dataset, data, &model, &mut imputer, random, &mut writer)?;
+            complete(&dataset, &model, &mut imputer, random, &mut writer)?;
             if draw == 1 {
                 note(format_args!("filled {} gap(s)", imputer.filled()));
                 if imputer.blank_rows() > 0 {
@@ -93,13 +93,12 @@ impl Impute {
 /// Writes every row of `dataset` with its gaps filled, after the numbers of any `draw` and of the row.
 fn complete(
     dataset: &Dataset,
-    input: &Input,
     model: &Model,
     imputer: &mut Imputer,
     draw: Option<u64>,
     writer: &mut TableWriter,
 ) -> Result<()> {
-    let layout = &dataset.file.layout;
+    let (input, layout) = (&dataset.input, &dataset.file.layout);
     let mut batch = dataset.batch(model.columns()).context(input.clone())?.keeping_cells();
     let mut rows = dataset.file.rows().context(input.clone())?;
     let mut passed = 0;

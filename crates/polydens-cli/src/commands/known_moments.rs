@@ -8,11 +8,7 @@ use crate::table::{Reading, Rows};
 
 const VALUE: &str = "value";
 
-pub fn read(input: &Input) -> Result<KnownMoments> {
-    read_as(input, &Reading::default())
-}
-
-pub fn read_as(input: &Input, reading: &Reading) -> Result<KnownMoments> {
+pub fn read(input: &Input, reading: &Reading) -> Result<KnownMoments> {
     parse(input.rows(reading)?).context(input.clone())
 }
 

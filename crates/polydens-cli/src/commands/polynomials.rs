@@ -14,6 +14,7 @@ use super::known_moments;
 use crate::input::Input;
 use crate::messages::{WrongCall, note};
 use crate::output::Destination;
+use crate::table::Reading;
 
 /// Up to here a rule in exact arithmetic takes no noticeable time.
 const MOST_EXACT_NODES: usize = 100;
@@ -100,7 +101,7 @@ impl MakeTable {
             let [low, high] = self.interval.clone().unwrap_or_else(|| family.standard_interval());
             return Measure::family_on(family, low, high).map_err(blame);
         };
-        let known = known_moments::read(input)?;
+        let known = known_moments::read(input, &Reading::default())?;
         let moments = known.as_exact();
         if moments.columns() != 1 {
             bail!("{input} has moments of {} columns, but a table needs one", moments.columns());

@@ -39,14 +39,11 @@ pub enum TableError {
     Ragged { place: Place, start: String, found: usize, expected: usize },
     #[error("{place}, column {column:?}: {text:?} {fault}")]
     Cell { place: Place, column: String, text: String, fault: Fault },
-    #[error("there is no column {name:?}; the columns are {}{}", quoted(.present), polydens::did_you_mean(.name, .present))]
-    NoSuchColumn { name: String, present: Vec<String> },
+    /// In the library's words, but a fault of the file and not of the call.
+    #[error(transparent)]
+    NoSuchColumn(Box<polydens::Error>),
     #[error("more than one column is named {0:?}")]
     RepeatedName(String),
-}
-
-fn quoted(names: &[String]) -> String {
-    names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
 }
 
 /// What is wrong with one cell.

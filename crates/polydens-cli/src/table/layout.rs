@@ -187,10 +187,10 @@ impl Layout {
         match (matches.next(), matches.next()) {
             (Some((position, _)), None) => Ok(position),
             (Some(_), Some(_)) => Err(TableError::RepeatedName(name.into())),
-            (None, _) => Err(TableError::NoSuchColumn {
-                name: name.into(),
-                present: self.names().map(String::from).collect(),
-            }),
+            (None, _) => Err(TableError::NoSuchColumn(Box::new(polydens::Error::UnknownColumn {
+                column: name.into(),
+                known: self.names().map(String::from).collect(),
+            }))),
         }
     }
 

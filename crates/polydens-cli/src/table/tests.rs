@@ -117,7 +117,7 @@ fn faults_are_named_with_their_line() {
         ("x;y\n1,234;2\n5,678;3\n", "line 2, column \"x\": \"1,234\" has a comma that could"),
         ("1,5;2,5\n3,25;4,5\n", "add a header line"),
         ("x,x,y\n1,2,3\n", "more than one column is named \"x\""),
-        ("x,z\n1,2\n", "there is no column \"y\"; the columns are \"x\", \"z\""),
+        ("x,z\n1,2\n", "there is no column \"y\" among \"x\", \"z\""),
         ("PK\u{3}\u{4}\0\0\n", "not a usable xlsx workbook"),
         ("BZh\u{3}\0\0\n", "not a text table"),
     ] {
