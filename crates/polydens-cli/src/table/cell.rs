@@ -89,10 +89,15 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
-    /// The mark under which more of `cells` are numbers, or `None` if they do not tell.
-    pub fn used_in<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Option<Self> {
+    /// How many more of `cells` are numbers with a decimal point than with a comma.
+    pub fn lead_of_point<'a>(cells: impl Iterator<Item = &'a [u8]>) -> i64 {
         let fits = |cell, mark| i64::from(matches!(Cell::read(cell, Some(mark)), Cell::Number(_)));
-        let lead: i64 = cells.map(|cell| fits(cell, Self::Point) - fits(cell, Self::Comma)).sum();
+        let marked = cells.filter(|cell| cell.iter().any(|byte| b".,".contains(byte)));
+        marked.map(|cell| fits(cell, Self::Point) - fits(cell, Self::Comma)).sum()
+    }
+
+    /// The mark that such a `lead` favours, unless it is a tie.
+    pub fn favoured_by(lead: i64) -> Option<Self> {
         (lead != 0).then_some(if lead > 0 { Self::Point } else { Self::Comma })
     }
 
@@ -176,7 +181,11 @@ mod tests {
 
     #[test]
     fn takes_the_mark_from_the_cells_that_tell() {
-        let mark = |cells: &[&str]| DecimalMark::used_in(cells.iter().map(|cell| cell.as_bytes()));
+        let mark = |cells: &[&str]| {
+            DecimalMark::favoured_by(DecimalMark::lead_of_point(
+                cells.iter().map(|cell| cell.as_bytes()),
+            ))
+        };
         assert_eq!(mark(&["1,234", "2,5"]), Some(Comma));
         assert_eq!(mark(&["1,234", "2.5"]), Some(Point));
         assert_eq!(mark(&["1,234", "7", "word"]), None);

@@ -38,7 +38,14 @@ impl Dialect {
     /// Sniffs the first bytes of a file for all that is not `stated`.
     pub fn of(head: &[u8], stated: Option<Separator>) -> Self {
         let stated = stated.map(|separator| separator as u8);
-        let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(telling_part(head)) else {
+        let head = telling_part(head);
+        // The sniffer takes longer to start than most queries take to run.
+        if let Some(separator) = stated.or_else(|| sole_separator(head))
+            && csv_nose::is_utf8(head)
+        {
+            return Self { encoding: None, separator };
+        }
+        let Ok(found) = csv_nose::Sniffer::new().sniff_bytes(head) else {
             return Self { encoding: None, separator: stated.unwrap_or(b',') };
         };
         let detected = Some(found.dialect.delimiter).filter(|byte| DETECTED.contains(byte));
@@ -58,11 +65,38 @@ impl Dialect {
     }
 }
 
+/// The separator of text that has no other: one that is on every line, or else the comma.
+fn sole_separator(text: &[u8]) -> Option<u8> {
+    let mut present = DETECTED.iter().copied().filter(|byte| text.contains(byte));
+    let separator = present.next().unwrap_or(b',');
+    let mut lines = text.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.is_empty());
+    let is_clear = separator == b',' || lines.all(|line| line.contains(&separator));
+    (is_clear && present.next().is_none()).then_some(separator)
+}
+
 /// The sniffer's time grows with its input. Past the first lines, only the encoding is left to learn.
 fn telling_part(head: &[u8]) -> &[u8] {
     const LINES: usize = 200;
     match memchr::memchr_iter(b'\n', head).nth(LINES) {
         Some(end) if head[end..].is_ascii() => &head[..=end],
         _ => head,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::sole_separator;
+
+    #[test]
+    fn only_a_separator_without_rivals_goes_unsniffed() {
+        for (text, separator) in [
+            ("Title\nx,y\n1,2\n", Some(b',')),
+            ("x\n1\n", Some(b',')),
+            ("x\ty\r\n1\t2\r\n", Some(b'\t')),
+            ("x;y\n1,5;2\n", None),
+            ("note\rred|blue\r", None),
+        ] {
+            assert_eq!(sole_separator(text.as_bytes()), separator, "{text:?}");
+        }
     }
 }

@@ -132,11 +132,12 @@ impl Layout {
             }
         };
         let rows = &records[records_above..];
+        let lead = |position| DecimalMark::lead_of_point(rows.iter().map(|row| row.cell(position)));
+        let leads: Vec<_> = (0..names.len()).map(lead).collect();
         // A column that shows no mark has that of the others.
-        let common = DecimalMark::used_in(rows.iter().flat_map(Record::cells));
-        let column = |(position, name)| {
-            let cells = rows.iter().map(|row| row.cell(position));
-            let mark = reading.decimal.or_else(|| DecimalMark::used_in(cells)).or(common);
+        let common = DecimalMark::favoured_by(leads.iter().sum());
+        let column = |(position, name): (usize, String)| {
+            let mark = reading.decimal.or(DecimalMark::favoured_by(leads[position])).or(common);
             let first_value = rows.iter().map(|row| row.text(position)).find(|text| !is_gap(text));
             let (spelling, first_value) =
                 (Spelling { mark, ..Spelling::default() }, first_value.unwrap_or_default().into());
