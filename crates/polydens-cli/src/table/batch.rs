@@ -14,6 +14,9 @@ const MOST_TEXT_BYTES: usize = 32 << 20;
 /// About what keeping a cell or a label costs, beyond its text.
 const CELL_OVERHEAD: usize = size_of::<usize>();
 const LABEL_OVERHEAD: usize = 128;
+/// A column remembers so many spellings of days, of up to so many bytes.
+const MOST_DAYS: usize = 4096;
+const LONGEST_DAY: usize = 24;
 
 /// How a column's cells are read.
 #[derive(Clone, Debug, PartialEq)]
@@ -57,8 +60,8 @@ impl Batch {
         let reader = |(name, parse): (&str, Parse)| {
             let position = layout.position(name)?;
             let (name, spelling) = (name.into(), layout.columns[position].spelling);
-            let (values, labels, codes) = Default::default();
-            Ok(ColumnReader { name, position, parse, spelling, values, labels, codes })
+            let (values, labels, seen) = Default::default();
+            Ok(ColumnReader { name, position, parse, spelling, values, labels, seen })
         };
         let columns = columns.into_iter().map(reader).collect::<Result<_, TableError>>()?;
         Ok(Self { columns, width: layout.columns.len(), ..Self::default() })
@@ -112,10 +115,10 @@ impl Batch {
     pub(super) fn clear(&mut self) {
         (self.len, self.text_bytes) = (0, 0);
         self.cells.iter_mut().for_each(ByteRecord::clear);
-        for ColumnReader { values, labels, codes, .. } in &mut self.columns {
+        for ColumnReader { values, labels, seen, .. } in &mut self.columns {
             values.clear();
             labels.clear();
-            codes.clear();
+            seen.clear();
         }
     }
 
@@ -145,8 +148,8 @@ struct ColumnReader {
     spelling: Spelling,
     values: Vec<f64>,
     labels: Vec<String>,
-    /// The code of each cell that has been met, so that its text is tidied only once.
-    codes: HashMap<Box<[u8]>, f64>,
+    /// The value of each label or day that has been met, so that its text is read only once.
+    seen: HashMap<Box<[u8]>, f64>,
 }
 
 impl ColumnReader {
@@ -169,18 +172,25 @@ impl ColumnReader {
                 Cell::Ambiguous => Err(Fault::AmbiguousComma),
                 Cell::Word => Err(Fault::NotANumber),
             },
-            Parse::Dates(meaning) => read_date(cell, self.spelling, meaning),
-            Parse::Labels(kept) => {
-                if let Some(&code) = self.codes.get(cell) {
-                    return Ok(code);
+            _ if let Some(&value) = self.seen.get(cell) => Ok(value),
+            Parse::Dates(meaning) => {
+                let value = read_date(cell, self.spelling, meaning)?;
+                if *meaning == Meaning::Date
+                    && self.seen.len() < MOST_DAYS
+                    && cell.len() <= LONGEST_DAY
+                {
+                    self.seen.insert(cell.into(), value);
                 }
+                Ok(value)
+            }
+            Parse::Labels(kept) => {
                 let text = unpadded(str::from_utf8(cell).map_err(|_| Fault::Encoding)?);
                 let mut code = f64::NAN;
                 if !is_gap(text) || kept.iter().any(|label| label.eq_ignore_ascii_case(text)) {
                     code = self.labels.len() as f64;
                     self.labels.push(formula::unshield(text).to_owned());
                 }
-                self.codes.insert(cell.into(), code);
+                self.seen.insert(cell.into(), code);
                 *text_bytes += cell.len() + LABEL_OVERHEAD;
                 Ok(code)
             }

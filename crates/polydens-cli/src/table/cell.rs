@@ -32,7 +32,7 @@ pub enum Cell {
 
 impl Cell {
     /// Reads a cell of a column whose decimal mark is `mark`, if that is known.
-    #[inline]
+    #[inline(always)]
     pub fn read(bytes: &[u8], mark: Option<DecimalMark>) -> Self {
         let plain: Option<f64> = match mark {
             Some(DecimalMark::Comma) => plain_with_comma(bytes.trim_ascii()),
@@ -42,11 +42,14 @@ impl Cell {
             Some(number) if number.is_nan() => Self::Gap,
             Some(number) => Self::Number(number),
             None if matches!(bytes, b"" | b"NA") => Self::Gap,
-            None => Self::read_dressed(unpadded(&String::from_utf8_lossy(bytes)), mark),
+            None => Self::read_dressed(bytes, mark),
         }
     }
 
-    fn read_dressed(text: &str, mark: Option<DecimalMark>) -> Self {
+    #[cold]
+    fn read_dressed(bytes: &[u8], mark: Option<DecimalMark>) -> Self {
+        let text = String::from_utf8_lossy(bytes);
+        let text = unpadded(&text);
         if is_gap(text) {
             return Self::Gap;
         }

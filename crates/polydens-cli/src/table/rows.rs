@@ -68,7 +68,8 @@ impl Rows {
             } else if self.trims_end && record.is_empty_from(0) {
                 self.waiting += 1;
             } else if self.layout.admits(record) {
-                let is_totals = TOTALS.iter().any(|word| word.eq_ignore_ascii_case(record.cell(0)));
+                let first = record.cell(0);
+                let is_totals = TOTALS.iter().any(|word| word.eq_ignore_ascii_case(first));
                 self.totals = is_totals.then_some(record.place());
                 return Ok(true);
             } else if record.len() == 1 && record.cell(0) == b"```" {

@@ -15,7 +15,7 @@ pub struct Spelling {
 }
 
 impl Spelling {
-    #[inline]
+    #[inline(always)]
     pub fn number(&self, cell: &[u8]) -> Cell {
         Cell::read(cell, self.mark)
     }
