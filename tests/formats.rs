@@ -175,3 +175,29 @@ fn what_is_past_a_limit_is_refused_by_that_limit() {
     fs::File::create(folder.path("huge")).unwrap().set_len(257 << 20).unwrap();
     folder.refuses("info huge", 1, &["256 MB"]);
 }
+
+#[test]
+fn parquet_numbers_read_as_their_text_does() {
+    let folder = Folder::new();
+    folder.write("visits.csv", visits(200));
+    folder.run(&format!("{FIT} visits.csv --columns nights,bill -o model.json"));
+    let line = |row: u32| match row % 1000 {
+        7 => ",NaN\n".to_owned(),
+        8 => "3,\n".to_owned(),
+        _ => format!("{},{}\n", 1 + row % 5, 100.0 + f64::from(row).sqrt()),
+    };
+    // More rows than are decoded at a time.
+    folder.write("rows.csv", format!("nights,bill\n{}", (0..9000).map(line).collect::<String>()));
+    folder.run("logpdf model.json rows.csv --append -o rows.parquet");
+    assert_eq!(parquet_types(&folder, "rows.parquet")[..2], ["INT64 NONE", "DOUBLE NONE"]);
+    for call in [
+        "logpdf model.json",
+        "score model.json",
+        "sketch --columns nights,bill",
+        "fit --effort quick --columns nights --kind nights=category",
+    ] {
+        let [text, typed] =
+            ["rows.csv", "rows.parquet"].map(|name| folder.run(&format!("{call} {name}")).stdout);
+        assert!(text == typed, "{call}");
+    }
+}

@@ -112,6 +112,12 @@ impl Batch {
         self.text_bytes < MOST_TEXT_BYTES
     }
 
+    /// Whether a number would not do for the column at `position`.
+    pub(super) fn needs_text(&self, position: usize) -> bool {
+        let mut readers = self.columns.iter().filter(|reader| reader.position == position);
+        self.cells.is_some() || readers.any(|reader| reader.parse != Parse::Numbers)
+    }
+
     pub(super) fn clear(&mut self) {
         (self.len, self.text_bytes) = (0, 0);
         self.cells.iter_mut().for_each(ByteRecord::clear);
@@ -124,6 +130,10 @@ impl Batch {
 
     pub(super) fn push(&mut self, row: &Record) -> Result<(), TableError> {
         for reader in &mut self.columns {
+            if let Some(number) = row.number(reader.position) {
+                reader.values.push(number);
+                continue;
+            }
             let cell = row.cell(reader.position);
             let value = reader.read(cell, &mut self.text_bytes).map_err(|fault| {
                 let (place, column, text) = (row.place(), reader.name.clone(), excerpt(cell));

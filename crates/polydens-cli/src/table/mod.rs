@@ -1,6 +1,6 @@
 //! Reading tables as people save them, in memory that does not grow with the file.
 //!
-//! A [`store`] of [`delimited`] text, [`parquet`] or a [`workbook`] gives records of text cells. The
+//! A [`store`] of [`delimited`] text, [`parquet`] or a [`workbook`] gives records of cells. The
 //! first of them settle the [`layout`], after which [`rows`] hands out the rest, each [`batch`] as
 //! numbers, dates and labels. Every format passes through the same steps, so all read alike.
 

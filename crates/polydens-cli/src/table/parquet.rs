@@ -35,7 +35,10 @@ struct Leaf {
     index: usize,
     description: ColumnDescPtr,
     reader: Option<ColumnReader>,
+    needs_text: bool,
+    /// The decoded rows are in one of these two.
     cells: ByteRecord,
+    numbers: Vec<Option<f64>>,
 }
 
 impl ParquetRecords {
@@ -46,7 +49,9 @@ impl ParquetRecords {
             index,
             description,
             reader: None,
+            needs_text: true,
             cells: ByteRecord::new(),
+            numbers: Vec::new(),
         };
         let columns: Vec<_> =
             all.filter(|(_, column)| column.max_rep_level() == 0).map(leaf).collect();
@@ -80,21 +85,23 @@ impl ParquetRecords {
         }
         let rows = self.rows_left.min(1 + BLOCK_CELLS / self.columns.len());
         let mut room = 8 * MOST_ROW_BYTES;
-        for Leaf { description, reader, cells, .. } in &mut self.columns {
+        for Leaf { description, reader, needs_text, cells, numbers, .. } in &mut self.columns {
             cells.clear();
+            numbers.clear();
             let mut keep = |cell: &[u8]| {
                 room = room.saturating_sub(cell.len());
                 cells.push_field(if room > 0 { cell } else { &[] });
             };
             if let Some(reader) = reader {
-                cells::decode(reader, description, rows, &mut keep).map_err(damaged)?;
+                let numbers = (!*needs_text).then_some(&mut *numbers);
+                cells::decode(reader, description, rows, numbers, &mut keep).map_err(damaged)?;
             }
             if room == 0 {
                 return Err(damaged(format_args!(
                     "the cells of {} are too long",
                     description.path()
                 )));
-            } else if cells.len() != rows {
+            } else if cells.len() + numbers.len() != rows {
                 return Err(damaged(format_args!("{} ends too soon", description.path())));
             }
         }
@@ -126,13 +133,22 @@ impl Records for ParquetRecords {
                 record.push(formula::shield_cell(&leaf.description.path().string()).as_bytes());
             }
         } else if !self.block.is_empty() || guarded(FORMAT, || self.decode())? {
-            self.columns.iter().for_each(|leaf| record.push(&leaf.cells[self.block.start]));
+            for leaf in &self.columns {
+                record.push(leaf.cells.get(self.block.start).unwrap_or_default());
+                record.numbers.push(leaf.numbers.get(self.block.start).copied().flatten());
+            }
             self.block.start += 1;
         } else {
             return Ok(false);
         }
         self.row += 1;
         Ok(true)
+    }
+
+    fn limit_text(&mut self, needs_text: &dyn Fn(usize) -> bool) {
+        for (position, leaf) in self.columns.iter_mut().enumerate() {
+            leaf.needs_text = needs_text(position);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! One row of a file as text, whatever the file's format.
+//! One row of a file, whatever the file's format.
 
 use std::borrow::Cow;
 use std::fmt;
@@ -18,6 +18,10 @@ const STRETCH: usize = u64::BITS as usize;
 pub trait Records {
     /// Overwrites `record` with the next one, or returns `false` at the end.
     fn read(&mut self, record: &mut Record) -> Result<bool, TableError>;
+
+    /// Names the columns whose text is needed from here on. Of any other, a format that stores
+    /// numbers may give [`Record::number`] and an empty cell.
+    fn limit_text(&mut self, _needs_text: &dyn Fn(usize) -> bool) {}
 }
 
 /// Where a record is, counted from 1 as the file's own editor would.
@@ -52,6 +56,7 @@ pub struct Record {
     pub(super) ends: Vec<usize>,
     /// Whether the separators still stand between the cells.
     is_separated: bool,
+    pub(super) numbers: Vec<Option<f64>>,
 }
 
 impl Record {
@@ -63,6 +68,7 @@ impl Record {
     /// Empties the record.
     pub(super) fn start(&mut self, place: Place) {
         (self.place, self.len, self.is_separated) = (place, 0, false);
+        self.numbers.clear();
     }
 
     pub(super) fn push(&mut self, cell: &[u8]) {
@@ -123,13 +129,20 @@ impl Record {
         &self.bytes[start..self.ends[position]]
     }
 
+    /// The number that stands in place of the text at `position`: see [`Records::limit_text`].
+    #[inline]
+    pub fn number(&self, position: usize) -> Option<f64> {
+        *self.numbers.get(position)?
+    }
+
     pub fn cells(&self) -> impl Iterator<Item = &[u8]> {
         (0..self.len).map(|position| self.cell(position))
     }
 
     /// Whether every cell from `position` on is empty or spaces.
     pub fn is_empty_from(&self, position: usize) -> bool {
-        (position..self.len).all(|position| self.cell(position).trim_ascii().is_empty())
+        let is_empty = |k| self.cell(k).trim_ascii().is_empty() && self.number(k).is_none();
+        (position..self.len).all(is_empty)
     }
 
     /// Whether the line shows nothing at all: no separator, and no `""`.

@@ -110,6 +110,7 @@ impl Rows {
     /// Refills `batch` with up to `limit` rows; `false` if none is left.
     pub fn read(&mut self, batch: &mut Batch, limit: usize) -> Result<bool, TableError> {
         batch.clear();
+        self.records.limit_text(&|position| batch.needs_text(position));
         while batch.len() < limit && batch.has_room() && self.advance()? {
             batch.push(self.current())?;
         }

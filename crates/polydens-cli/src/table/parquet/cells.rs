@@ -1,4 +1,4 @@
-//! The values of a Parquet column, as the text that a CSV of them would hold.
+//! The values of a Parquet column, as the text that a CSV of them would hold, or as numbers.
 
 use std::fmt::{self, Write};
 
@@ -100,48 +100,62 @@ impl Annotation {
     }
 }
 
-/// Hands `keep` the next `rows` cells of a column, with an empty one for a null.
+/// Hands `keep` the next `rows` cells of a column, with an empty one for a null. Doubles and
+/// plain integers go to `numbers` instead, if that is given.
 pub fn decode(
     reader: &mut ColumnReader,
     column: &ColumnDescriptor,
     rows: usize,
+    numbers: Option<&mut Vec<Option<f64>>>,
     keep: &mut dyn FnMut(&[u8]),
 ) -> Result<()> {
     let kind = Annotation::of(column);
     let unsigned = matches!(kind, Annotation::Unsigned);
-    let mut block = Block { column, rows, keep };
+    let block = Block { column, rows };
+    if let (Some(numbers), Annotation::Plain) = (numbers, kind) {
+        match reader {
+            ColumnReader::DoubleColumnReader(reader) => {
+                return block.numbers(reader, numbers, |&x| x);
+            }
+            ColumnReader::Int32ColumnReader(reader) => {
+                return block.numbers(reader, numbers, |&n| n.into());
+            }
+            ColumnReader::Int64ColumnReader(reader) => {
+                return block.numbers(reader, numbers, |&n| n as f64);
+            }
+            _ => {}
+        }
+    }
     match reader {
         ColumnReader::BoolColumnReader(reader) => {
-            block.read(reader, |text, flag| write!(text, "{flag}"))
+            block.texts(reader, keep, |text, flag| write!(text, "{flag}"))
         }
-        ColumnReader::Int32ColumnReader(reader) => block.read(reader, |text, &value| {
+        ColumnReader::Int32ColumnReader(reader) => block.texts(reader, keep, |text, &value| {
             kind.write_integer(
                 text,
                 if unsigned { value.cast_unsigned().into() } else { value.into() },
             )
         }),
-        ColumnReader::Int64ColumnReader(reader) => block.read(reader, |text, &value| {
+        ColumnReader::Int64ColumnReader(reader) => block.texts(reader, keep, |text, &value| {
             kind.write_integer(
                 text,
                 if unsigned { value.cast_unsigned().into() } else { value.into() },
             )
         }),
-        ColumnReader::Int96ColumnReader(reader) => block.read(reader, |text, value| {
+        ColumnReader::Int96ColumnReader(reader) => block.texts(reader, keep, |text, value| {
             Annotation::Moment { nanos: 1000, utc: false }
                 .write_integer(text, value.to_micros().into())
         }),
-        ColumnReader::FloatColumnReader(reader) => {
-            block.read(reader, |text, &value| text.write_str(zmij::Buffer::new().format(value)))
-        }
-        ColumnReader::DoubleColumnReader(reader) => {
-            block.read(reader, |text, &value| text.write_str(zmij::Buffer::new().format(value)))
-        }
+        ColumnReader::FloatColumnReader(reader) => block
+            .texts(reader, keep, |text, &value| text.write_str(zmij::Buffer::new().format(value))),
+        ColumnReader::DoubleColumnReader(reader) => block
+            .texts(reader, keep, |text, &value| text.write_str(zmij::Buffer::new().format(value))),
         ColumnReader::ByteArrayColumnReader(reader) => {
-            block.read(reader, |text, value| kind.write_bytes(text, value.data(), true))
+            block.texts(reader, keep, |text, value| kind.write_bytes(text, value.data(), true))
         }
         ColumnReader::FixedLenByteArrayColumnReader(reader) => {
             let is_half = column.logical_type_ref() == Some(&LogicalType::Float16);
-            block.read(reader, |text, value| match *value.data() {
+            block.texts(reader, keep, |text, value| match *value.data() {
                 [low, high] if is_half => {
                     write!(text, "{:?}", half::f16::from_le_bytes([low, high]))
                 }
@@ -151,34 +165,56 @@ pub fn decode(
     }
 }
 
+/// The next rows of a column.
 struct Block<'a> {
     column: &'a ColumnDescriptor,
     rows: usize,
-    keep: &'a mut dyn FnMut(&[u8]),
 }
 
 impl Block<'_> {
-    fn read<T: DataType>(
-        &mut self,
+    fn numbers<T: DataType>(
+        &self,
         reader: &mut ColumnReaderImpl<T>,
+        numbers: &mut Vec<Option<f64>>,
+        convert: impl Fn(&T::T) -> f64,
+    ) -> Result<()> {
+        self.read(reader, |value| {
+            numbers.push(value.map(&convert));
+            Ok(())
+        })
+    }
+
+    fn texts<T: DataType>(
+        &self,
+        reader: &mut ColumnReaderImpl<T>,
+        keep: &mut dyn FnMut(&[u8]),
         write: impl Fn(&mut String, &T::T) -> fmt::Result,
     ) -> Result<()> {
-        let (mut levels, mut values, mut text) = (Vec::new(), Vec::new(), String::new());
-        let (rows, ..) = reader.read_records(self.rows, Some(&mut levels), None, &mut values)?;
-        let mut values = values.iter();
-        for row in 0..rows {
+        let mut text = String::new();
+        self.read(reader, |value| {
             text.clear();
-            // A column that cannot be null has no levels.
-            if levels.get(row).is_none_or(|&level| level == self.column.max_def_level()) {
-                values.next().and_then(|value| write(&mut text, value).ok()).ok_or_else(|| {
-                    ParquetError::General(format!(
-                        "a value of {} is out of range",
-                        self.column.path()
-                    ))
-                })?;
-            }
-            (self.keep)(text.as_bytes());
-        }
-        Ok(())
+            value.map_or(Ok(()), |value| write(&mut text, value))?;
+            keep(text.as_bytes());
+            Ok(())
+        })
+    }
+
+    /// Hands `visit` each row's value, or `None` for a null.
+    fn read<T: DataType>(
+        &self,
+        reader: &mut ColumnReaderImpl<T>,
+        mut visit: impl FnMut(Option<&T::T>) -> fmt::Result,
+    ) -> Result<()> {
+        let (mut levels, mut values) = (Vec::new(), Vec::new());
+        let (rows, ..) = reader.read_records(self.rows, Some(&mut levels), None, &mut values)?;
+        let (mut values, present) = (values.iter(), self.column.max_def_level());
+        // A column that cannot be null has no levels.
+        let visited = (0..rows).try_for_each(|row| match levels.get(row) {
+            Some(&level) if level != present => visit(None),
+            _ => visit(Some(values.next().ok_or(fmt::Error)?)),
+        });
+        visited.map_err(|_| {
+            ParquetError::General(format!("a value of {} is out of range", self.column.path()))
+        })
     }
 }
