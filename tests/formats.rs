@@ -201,3 +201,16 @@ fn parquet_numbers_read_as_their_text_does() {
         assert!(text == typed, "{call}");
     }
 }
+
+#[test]
+fn a_stated_decimal_comma_leaves_stored_numbers_alone() {
+    let folder = Folder::with_model();
+    let rows = "x,y\n0.5,1.125\n0.25,0.5\n1.005,1\n";
+    folder.write("rows.xlsx", workbook(&[("A", &sheet(rows))]));
+    let expected = folder.pipe(rows, "logpdf model.json -").texts("logpdf");
+    folder.pipe(rows, "pdf model.json - --append -o rows.parquet");
+    for call in ["rows.xlsx", "rows.parquet", "rows.parquet --append"] {
+        let found = folder.run(&format!("logpdf model.json {call} --decimal comma"));
+        assert_eq!(found.texts("logpdf"), expected, "{call}");
+    }
+}

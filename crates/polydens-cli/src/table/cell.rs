@@ -104,6 +104,11 @@ impl DecimalMark {
         (lead != 0).then_some(if lead > 0 { Self::Point } else { Self::Comma })
     }
 
+    /// A `number` that is written with a point, under any `mark`.
+    pub fn respell(number: &str, mark: Option<Self>) -> String {
+        if mark == Some(Self::Comma) { number.replace('.', ",") } else { number.into() }
+    }
+
     /// Reads a number whose thousands may be set off by a space or by the other mark.
     fn parse(self, text: &str) -> Option<f64> {
         let (decimal, thousands) = match self {

@@ -10,6 +10,7 @@ use parquet::column::reader::ColumnReader;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::schema::types::{ColumnDescPtr, SchemaDescriptor};
 
+use super::cell::DecimalMark;
 use super::guard::guarded;
 use super::record::{MOST_COLUMNS, MOST_ROW_BYTES, Place, Record, Records};
 use super::{Layout, TableError, formula};
@@ -68,6 +69,9 @@ impl ParquetRecords {
     pub fn describe(&self, layout: &mut Layout) {
         for (column, leaf) in layout.columns.iter_mut().zip(&self.columns) {
             column.is_text = leaf.description.converted_type() == ConvertedType::UTF8;
+            if !cells::may_be_text(&leaf.description) {
+                column.spelling.mark = Some(DecimalMark::Point);
+            }
         }
         let lists = schema(&self.file).columns().iter().filter(|column| column.max_rep_level() > 0);
         let notice =

@@ -34,9 +34,7 @@ impl Spelling {
     pub fn write(&self, value: f64, meaning: &Meaning) -> String {
         let plain = || meaning.show(value).to_string();
         match (meaning, self.style) {
-            (Meaning::Number, _) if self.mark == Some(DecimalMark::Comma) => {
-                plain().replace('.', ",")
-            }
+            (Meaning::Number, _) => DecimalMark::respell(&plain(), self.mark),
             (Meaning::Date | Meaning::DateTime | Meaning::Time, Some(style)) => {
                 style.write(value, meaning).unwrap_or_else(plain)
             }

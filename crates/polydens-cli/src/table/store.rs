@@ -50,7 +50,7 @@ impl TableFile {
                 (Store::Parquet(file), layout)
             }
             Format::Workbook => {
-                let (sheet, notice) = Sheet::extract(&file, reading.sheet.as_deref())?;
+                let (sheet, notice) = Sheet::extract(&file, reading)?;
                 let mut layout = Layout::of_cells(&Sample::of(&mut sheet.records()?)?, reading)?;
                 layout.notices.extend(notice);
                 (Store::Sheet(sheet), layout)

@@ -6,11 +6,12 @@ use std::io::{self, BufReader, Read, Seek};
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::cell::DecimalMark;
 use super::delimited::Delimited;
 use super::format::rewound;
 use super::guard::guarded;
 use super::record::{MOST_COLUMNS, MOST_ROW_BYTES, Place, Record, Records};
-use super::{TableError, formula};
+use super::{Reading, TableError, formula};
 
 const FORMAT: &str = "xlsx workbook";
 /// The most that the sheets may unpack to, and that one may take as text.
@@ -30,8 +31,9 @@ pub struct Sheet {
 }
 
 impl Sheet {
-    /// The sheet of this name, or else the first that holds a table, with a notice of the choice.
-    pub fn extract(file: &File, name: Option<&str>) -> Result<(Self, Option<String>), TableError> {
+    /// The sheet that is asked for, or else the first that holds a table, with a notice of the choice.
+    pub fn extract(file: &File, reading: &Reading) -> Result<(Self, Option<String>), TableError> {
+        let (name, mark) = (reading.sheet.as_deref(), reading.decimal);
         guarded(FORMAT, || {
             check_sizes(rewound(file)?)?;
             let mut workbook = Xlsx::new(BufReader::new(rewound(file)?)).map_err(damaged)?;
@@ -42,10 +44,10 @@ impl Sheet {
             let names: Vec<String> = sheets.map(|sheet| sheet.name.clone()).collect();
             match name {
                 Some(name) if names.iter().any(|own| own == name) => {
-                    Ok((Self::copy(&mut workbook, name)?, None))
+                    Ok((Self::copy(&mut workbook, name, mark)?, None))
                 }
                 Some(name) => Err(TableError::NoSuchSheet { name: name.into(), present: names }),
-                None => Self::first_table(&mut workbook, &names),
+                None => Self::first_table(&mut workbook, &names, mark),
             }
         })
     }
@@ -54,10 +56,11 @@ impl Sheet {
     fn first_table(
         workbook: &mut Workbook,
         names: &[String],
+        mark: Option<DecimalMark>,
     ) -> Result<(Self, Option<String>), TableError> {
         let mut longest: Option<(Self, &String)> = None;
         for name in names {
-            let sheet = Self::copy(workbook, name)?;
+            let sheet = Self::copy(workbook, name, mark)?;
             let is_table = sheet.width > 1 && sheet.filled_rows > 2;
             if is_table
                 || longest.as_ref().is_none_or(|(best, _)| sheet.filled_rows > best.filled_rows)
@@ -73,7 +76,11 @@ impl Sheet {
         Ok((sheet, (names.len() > 1).then_some(notice)))
     }
 
-    fn copy(workbook: &mut Workbook, name: &str) -> Result<Self, TableError> {
+    fn copy(
+        workbook: &mut Workbook,
+        name: &str,
+        mark: Option<DecimalMark>,
+    ) -> Result<Self, TableError> {
         let mut cells = workbook.worksheet_cells_reader(name).map_err(damaged)?;
         let text = tempfile::tempfile()?;
         let mut lines = csv::WriterBuilder::new().flexible(true).from_writer(&text);
@@ -83,7 +90,7 @@ impl Sheet {
         };
         let (mut next, mut width, mut filled_rows, mut bytes) = ((0, 0), 0, 0, 0);
         while let Some(cell) = cells.next_cell().map_err(damaged)? {
-            let (value, (row, column)) = (cell_text(cell.get_value()), cell.get_position());
+            let (value, (row, column)) = (cell_text(cell.get_value(), mark), cell.get_position());
             if value.is_empty() {
                 continue;
             } else if (row, column) < next || row >= MOST_ROWS || column as usize >= MOST_COLUMNS {
@@ -141,15 +148,19 @@ impl Records for SheetRecords {
     }
 }
 
-fn cell_text(value: &DataRef<'_>) -> String {
+/// A number gets the `mark` that it will be read with.
+fn cell_text(value: &DataRef<'_>, mark: Option<DecimalMark>) -> String {
+    let marked = |number: &str| DecimalMark::respell(number, mark);
     match value {
         DataRef::Int(number) => number.to_string(),
-        DataRef::Float(number) => zmij::Buffer::new().format(*number).trim_end_matches(".0").into(),
+        DataRef::Float(number) => {
+            marked(zmij::Buffer::new().format(*number).trim_end_matches(".0"))
+        }
         DataRef::String(text) => formula::shield_cell(text).into(),
         DataRef::SharedString(text) => formula::shield_cell(text).into(),
         DataRef::Bool(flag) => flag.to_string(),
         DataRef::DateTime(span) if span.is_duration() && span.as_f64() >= 1.0 => {
-            span.as_f64().to_string()
+            marked(&span.as_f64().to_string())
         }
         DataRef::DateTime(moment) => {
             let (year, month, day, hour, minute, second, milli) = moment.to_ymd_hms_milli();

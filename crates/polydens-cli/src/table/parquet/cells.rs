@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use jiff::Timestamp;
 use jiff::tz::Offset;
-use parquet::basic::{ConvertedType, LogicalType, TimeUnit};
+use parquet::basic::{ConvertedType, LogicalType, TimeUnit, Type};
 use parquet::column::reader::{ColumnReader, ColumnReaderImpl};
 use parquet::data_type::DataType;
 use parquet::errors::{ParquetError, Result};
@@ -98,6 +98,12 @@ impl Annotation {
                 .and_then(|()| bytes.iter().try_for_each(|byte| write!(text, "{byte:02x}"))),
         }
     }
+}
+
+/// Whether a column's cells are spelt by the file's author, and not here.
+pub fn may_be_text(column: &ColumnDescriptor) -> bool {
+    column.physical_type() == Type::BYTE_ARRAY
+        && matches!(Annotation::of(column), Annotation::Plain)
 }
 
 /// Hands `keep` the next `rows` cells of a column, with an empty one for a null. Doubles and
