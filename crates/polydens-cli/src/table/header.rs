@@ -8,6 +8,8 @@ use super::record::Record;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Start {
     Header(usize),
+    /// A header with only dashes in the line below, where units or a rule would stand.
+    UnderlinedHeader(usize),
     /// A header such as `0,1,2` or `2019,2020`, which might have been a row.
     NumberedHeader(usize),
     FirstRow(usize),
@@ -17,7 +19,7 @@ impl Start {
     /// Looks past any title for the header. Returns `None` if no record holds anything.
     pub fn find(records: &[Record], has_header: Option<bool>) -> Option<Self> {
         let first_filled = records.iter().position(|record| !record.is_empty_from(0))?;
-        Some(match (Self::detect(records, first_filled), has_header) {
+        let start = match (Self::detect(records, first_filled), has_header) {
             (_, Some(false)) => Self::FirstRow(first_filled),
             (Self::Header(top), None) if recurs(&records[top], &records[top + 1..]) => {
                 Self::FirstRow(top)
@@ -25,7 +27,22 @@ impl Start {
             (Self::FirstRow(_), Some(true)) => Self::Header(first_filled),
             (Self::NumberedHeader(top), Some(true)) => Self::Header(top),
             (detected, _) => detected,
+        };
+        Some(match start {
+            Self::Header(top) if starts_with_dashes(&records[top + 1..]) => {
+                Self::UnderlinedHeader(top)
+            }
+            _ => start,
         })
+    }
+
+    /// The index of the table's first record.
+    pub fn top(self) -> usize {
+        let (Self::Header(top)
+        | Self::UnderlinedHeader(top)
+        | Self::NumberedHeader(top)
+        | Self::FirstRow(top)) = self;
+        top
     }
 
     fn detect(records: &[Record], first_filled: usize) -> Self {
@@ -73,6 +90,18 @@ fn recurs(first: &Record, rows: &[Record]) -> bool {
     let is_words =
         |position| Content::of(rows.iter().map(|row| row.cell(position))) == Content::Words;
     (0..first.len()).all(|position| recurs(position) && is_words(position))
+}
+
+/// Whether the first of several `rows` has nothing but dashes, which no other uses for a gap.
+fn starts_with_dashes(rows: &[Record]) -> bool {
+    let is_bare = |cell: &[u8]| cell.trim_ascii().iter().all(|&byte| byte == b'-');
+    let has_dashes = |row: &Record| row.cells().any(|cell| is_bare(cell) && cell.contains(&b'-'));
+    let [first, rest @ ..] = rows else { return false };
+    first.len() > 1
+        && first.cells().all(is_bare)
+        && has_dashes(first)
+        && rest.iter().any(|row| !row.is_empty_from(0))
+        && !rest.iter().any(has_dashes)
 }
 
 /// A remark, a spreadsheet's hint or the fence of a code block.

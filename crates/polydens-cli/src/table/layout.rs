@@ -75,7 +75,7 @@ impl Layout {
     /// The layout of delimited text.
     pub(super) fn of_text(Sample(records): &Sample, reading: &Reading) -> Result<Self, TableError> {
         let start = Start::find(records, reading.header).ok_or(TableError::Empty)?;
-        let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
+        let top = start.top();
         let has = |test: fn(&u8) -> bool| records[top].cells().flatten().any(test);
         if has(|byte| matches!(byte, 0..=8)) {
             return Err(TableError::NotText);
@@ -111,13 +111,18 @@ impl Layout {
     }
 
     fn starting(records: &[Record], start: Start, reading: &Reading) -> Self {
-        let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
+        let top = start.top();
         let (first, place, mut notices) = (&records[top], records[top].place(), Vec::new());
         if records[..top].iter().any(|record| !record.is_empty_from(0)) {
             notices.push(format!("the table starts on {place}; text above is skipped"));
         }
         let (names, records_above) = match start {
             Start::Header(_) => (names_in(first), top + 1),
+            Start::UnderlinedHeader(_) => {
+                let place = records[top + 1].place();
+                notices.push(format!("{place} has only dashes, and is skipped; if it is a row of gaps, empty its cells"));
+                (names_in(first), top + 2)
+            }
             Start::NumberedHeader(_) => {
                 notices.push(format!(
                     "{place} is taken as the header; if it is a row, give --header no"
