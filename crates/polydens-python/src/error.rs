@@ -1,4 +1,4 @@
-//! Rust's errors as Python's exceptions, with the same messages.
+//! Rust's errors and notices as Python's exceptions and warnings, with the same messages.
 
 use std::fmt::Display;
 
@@ -17,6 +17,10 @@ pub fn exception(error: polydens::Error) -> PyErr {
 
 pub fn value_error(error: impl Display) -> PyErr {
     PyValueError::new_err(error.to_string())
+}
+
+pub fn not_modelled(why: &polydens::SetAside) -> String {
+    format!("not modelled: column {why}")
 }
 
 /// Refuses a name that is not `known`, in the words that a fit would use.

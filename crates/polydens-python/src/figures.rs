@@ -2,14 +2,35 @@
 
 use polydens::{Query, Result, Summary, Table};
 use pyo3::prelude::*;
+use pyo3::types::PyString;
 
+use crate::error::value_error;
 use crate::threads::Stop;
 
-/// A question whose answer is some figures for each row.
-#[derive(FromPyObject)]
+/// What is asked of each row. Python gives its name, or the quantiles' probabilities.
 pub enum Figures {
-    Named(String),
+    LogPdf,
+    Pdf,
+    Cdf,
+    Summary,
     Quantiles(Vec<f64>),
+}
+
+impl FromPyObject<'_, '_> for Figures {
+    type Error = PyErr;
+
+    fn extract(object: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let Ok(name) = object.cast::<PyString>() else {
+            return object.extract().map(Self::Quantiles);
+        };
+        match name.to_str()? {
+            "logpdf" => Ok(Self::LogPdf),
+            "pdf" => Ok(Self::Pdf),
+            "cdf" => Ok(Self::Cdf),
+            "summary" => Ok(Self::Summary),
+            name => Err(value_error(format!("there is no query {name:?}"))),
+        }
+    }
 }
 
 /// Which of a posterior's answers are wanted, in place of their average.
@@ -21,14 +42,14 @@ pub enum Spread {
 
 impl Figures {
     pub fn is_density(&self) -> bool {
-        matches!(self, Self::Named(name) if name.ends_with("pdf"))
+        matches!(self, Self::LogPdf | Self::Pdf)
     }
 
     fn count(&self) -> usize {
         match self {
             Self::Quantiles(probabilities) => probabilities.len(),
-            Self::Named(name) if name == "summary" => 4,
-            Self::Named(_) => 1,
+            Self::Summary => 4,
+            Self::LogPdf | Self::Pdf | Self::Cdf => 1,
         }
     }
 
@@ -58,14 +79,11 @@ impl Figures {
 
     fn answer(&self, query: &Query, rows: &Table<'_>) -> Result<Vec<Vec<f64>>> {
         match self {
+            Self::LogPdf => Ok(vec![query.log_pdf(rows)?]),
+            Self::Pdf => Ok(vec![query.pdf(rows)?]),
+            Self::Cdf => Ok(vec![query.cdf(rows)?]),
+            Self::Summary => Ok(summary_figures(&query.summaries(rows)?)),
             Self::Quantiles(probabilities) => query.quantiles(rows, probabilities),
-            Self::Named(name) => match name.as_str() {
-                "logpdf" => Ok(vec![query.log_pdf(rows)?]),
-                "pdf" => Ok(vec![query.pdf(rows)?]),
-                "cdf" => Ok(vec![query.cdf(rows)?]),
-                "summary" => Ok(summary_figures(&query.summaries(rows)?)),
-                _ => Err(polydens::Error::Usage(format!("there is no query {name:?}"))),
-            },
         }
     }
 }

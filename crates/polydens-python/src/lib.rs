@@ -4,6 +4,7 @@
 mod error;
 mod figures;
 mod fit;
+mod meanings;
 mod model;
 mod polynomials;
 mod query;
@@ -22,6 +23,7 @@ mod native {
     use crate::{
         error::check_column,
         fit::{fit, fit_moments},
+        meanings::are_iso_dates,
         model::{Model, load},
         polynomials::{Measure, Polynomials},
         query::Query,
@@ -33,6 +35,9 @@ mod native {
 
     #[pymodule_export]
     const BATCH_ROWS: usize = polydens::BATCH_ROWS;
+
+    #[pymodule_export]
+    const NOT_CONVERGED: &str = polydens::PosteriorReport::NOT_CONVERGED;
 
     /// Runs the `polydens` command, and gives its exit status.
     #[pyfunction]

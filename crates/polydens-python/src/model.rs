@@ -7,8 +7,9 @@ use polydens::{BATCH_ROWS, Column, Imputer, Meaning, Source};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::error::{exception, value_error};
-use crate::rows::{Arrays, Exported, Spelt, export};
+use crate::error::{exception, not_modelled, value_error};
+use crate::meanings::{Spelt, by_name};
+use crate::rows::{Arrays, Exported, export};
 use crate::sketch::Sketch;
 use crate::threads;
 
@@ -35,7 +36,7 @@ impl Model {
 
     /// Each column's name and meaning.
     fn meanings(&self) -> Vec<(&String, Spelt)> {
-        self.0.columns().iter().zip(self.0.meanings().iter().map(Spelt::of)).collect()
+        by_name(self.0.columns(), self.0.meanings())
     }
 
     #[getter]
@@ -60,8 +61,7 @@ impl Model {
     /// What a person should be told of the fit.
     fn notices(&self) -> Vec<String> {
         let report = self.0.report();
-        let set_aside = report.set_aside.iter().map(|why| format!("not modelled: column {why}"));
-        set_aside.chain(report.warnings.iter().cloned()).collect()
+        report.set_aside.iter().map(not_modelled).chain(report.warnings.iter().cloned()).collect()
     }
 
     /// The description as text, and as JSON.

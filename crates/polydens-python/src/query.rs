@@ -11,7 +11,8 @@ use crate::rows::{Arrays, Exported, export};
 use crate::threads::{self, Stop};
 
 /// The rows for each thread in the first piece of a quick question, and of a slow one.
-const FIRST_PIECE: (usize, usize) = (2048, 192);
+const QUICK_PIECE: usize = 2048;
+const SLOW_PIECE: usize = 192;
 /// So few densities take less time than waking another thread.
 const FEW_ROWS: usize = 64;
 
@@ -77,7 +78,7 @@ impl Query {
         let (rows, mut columns) = (rows.view()?, Vec::<Vec<f64>>::new());
         let is_quick = spread.is_none() && figures.is_density();
         let work = |stop: &Stop| {
-            rows.in_pieces(if is_quick { FIRST_PIECE.0 } else { FIRST_PIECE.1 }, stop, |piece| {
+            rows.in_pieces(if is_quick { QUICK_PIECE } else { SLOW_PIECE }, stop, |piece| {
                 let answers = figures.spread(&self.query, piece, spread.as_ref(), stop)?;
                 if columns.is_empty() {
                     columns = answers;
@@ -107,7 +108,7 @@ impl Query {
         threads::run(py, threads, |stop| {
             let summarise =
                 |piece: &Table<'_>| self.query.summaries(piece).map(|new| all.extend(new));
-            rows.in_pieces(FIRST_PIECE.1, stop, summarise)
+            rows.in_pieces(SLOW_PIECE, stop, summarise)
         })?;
         let figures = summary_figures(&all).into_iter().map(|column| column.into_pyarray(py));
         Ok((figures.collect(), all.into_iter().map(|summary| summary.region).collect()))
@@ -124,7 +125,7 @@ impl Query {
         let (rows, mut all) = (rows.view()?, Vec::new());
         threads::run(py, threads, |stop| {
             let screen = self.query.screen(seed)?;
-            rows.in_pieces(FIRST_PIECE.0, stop, |piece| {
+            rows.in_pieces(QUICK_PIECE, stop, |piece| {
                 screen.unusual(piece).map(|new| all.extend(new))
             })
         })?;

@@ -1,54 +1,21 @@
 //! Columns of numpy arrays as a source of rows, and the way back.
 
 use std::borrow::Cow;
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use numpy::ndarray::{ArrayView1, Axis};
-use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1};
+use numpy::{IntoPyArray, PyArray1, PyReadonlyArray1, PyUntypedArrayMethods};
 use polydens::{BATCH_ROWS, Column, Error, Meaning, Result, Source, Table, Visit};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
 use crate::error::value_error;
+use crate::meanings::Spelt;
 use crate::threads::Stop;
 
 /// Pieces of a query grow until they take this long, which bounds the wait after Ctrl-C.
 const PIECE_TIME: Duration = Duration::from_millis(100);
-
-/// A meaning as Python has it: a list of labels, or the name that model files use.
-#[derive(FromPyObject, IntoPyObject)]
-pub enum Spelt {
-    Name(String),
-    Labels(Vec<String>),
-}
-
-const NAMES: [(&str, Meaning); 6] = [
-    ("number", Meaning::Number),
-    ("integer", Meaning::Integer),
-    ("date", Meaning::Date),
-    ("date_time", Meaning::DateTime),
-    ("instant", Meaning::Instant),
-    ("time", Meaning::Time),
-];
-
-impl Spelt {
-    pub fn of(meaning: &Meaning) -> Self {
-        match NAMES.iter().find(|(_, own)| own == meaning) {
-            Some(&(name, _)) => Self::Name(name.into()),
-            None => Self::Labels(meaning.labels().unwrap_or_default().into()),
-        }
-    }
-
-    fn meaning(self) -> PyResult<Meaning> {
-        match self {
-            Self::Labels(labels) => Ok(Meaning::Labels(labels.into())),
-            Self::Name(name) => (NAMES.into_iter().find(|(own, _)| *own == name))
-                .map(|(_, meaning)| meaning)
-                .ok_or_else(|| value_error(format!("{name:?} is no meaning of a column"))),
-        }
-    }
-}
 
 /// A column on its way to Python.
 pub type Exported<'py> = (String, Bound<'py, PyArray1<f64>>, Spelt);
@@ -84,8 +51,8 @@ impl Arrays<'_> {
         let mut columns = Vec::with_capacity(self.1.len());
         for (name, array, meaning) in &self.1 {
             let (len, values) = match array {
-                Array::Double(array) => (array.len()?, Values::Double(array.as_array())),
-                Array::Single(array) => (array.len()?, Values::Single(array.as_array())),
+                Array::Double(array) => (array.shape()[0], Values::Double(array.as_array())),
+                Array::Single(array) => (array.shape()[0], Values::Single(array.as_array())),
             };
             if len != self.0 {
                 return Err(value_error(format!("{name:?} has {len} rows, and not {}", self.0)));
@@ -192,7 +159,7 @@ impl Source for Stoppable<'_, '_> {
         for start in (0..rows.len).step_by(BATCH_ROWS) {
             stop.check();
             let batch = rows.table(start..rows.len.min(start + BATCH_ROWS), wanted)?;
-            if let ControlFlow::Break(()) = visit(&batch)? {
+            if visit(&batch)?.is_break() {
                 break;
             }
         }

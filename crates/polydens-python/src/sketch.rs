@@ -6,9 +6,10 @@ use polydens::{Extent, Look};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::error::{exception, value_error};
+use crate::error::{exception, not_modelled, value_error};
+use crate::meanings::{Spelt, by_name};
 use crate::model::Model;
-use crate::rows::{Arrays, Spelt};
+use crate::rows::Arrays;
 use crate::settings::options;
 use crate::threads;
 
@@ -62,12 +63,12 @@ impl Sketch {
 
     /// Each column's name and meaning.
     fn meanings(&self) -> Vec<(&String, Spelt)> {
-        self.0.columns().iter().zip(self.0.meanings().iter().map(Spelt::of)).collect()
+        by_name(self.0.columns(), self.0.meanings())
     }
 
     /// What a person should be told of the sums.
     fn notices(&self) -> Vec<String> {
-        self.0.info().set_aside.iter().map(|why| format!("not modelled: column {why}")).collect()
+        self.0.info().set_aside.iter().map(not_modelled).collect()
     }
 
     /// The description as text, and as JSON.

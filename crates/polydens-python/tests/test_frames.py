@@ -203,6 +203,13 @@ def test_iso_text_is_dates(library):
     assert model.impute(frame)["day"][3][:5] == model.sample(1)["day"][0][:5] == "2021-"
 
 
+def test_codes_in_the_form_of_dates_are_labels_and_a_slip_among_dates_is_refused():
+    codes = Density(effort="quick").fit({"code": ["1234-56-78", "4321-00-99"] * 20})
+    assert codes.info()["columns"][0]["kind"] == "category"
+    with pytest.raises(ValueError, match="row 61 has .2021-02-30."):
+        Density().fit({"day": ["2021-02-27", "2021-02-28"] * 30 + ["2021-02-30"]})
+
+
 def test_a_transformer_refuses_columns_in_another_order(penguins):
     imputer = Imputer(effort="quick").set_output(transform="pandas")
     assert imputer.fit(penguins, sample_weight="year").transform(penguins).shape == penguins.shape

@@ -57,4 +57,5 @@ pub use polydens_dist::Summary;
 pub use polydens_estimate::Extent;
 pub use query::{Draws, Imputer, Query, Sampler, Screen, Surprise, Tally, Unusual, Value};
 pub use report::{OrderCheck, Origin, PosteriorReport, Reason, Report, SetAside, TermProbability};
+pub use table::calendar::starts_like_iso_date;
 pub use table::{BATCH_ROWS, Column, Meaning, POOLED_LABEL, Source, Table, Visit};

@@ -80,8 +80,9 @@ impl Dated {
         if text.len() > LONGEST || !text.bytes().any(|byte| byte.is_ascii_digit()) {
             return None;
         }
-        let is_iso = matches!(text.as_bytes(), [_, _, _, _, b'-', _, _, b'-', ..]);
-        if is_iso && let Some((value, meaning)) = Meaning::of_iso(text) {
+        if polydens::starts_like_iso_date(text)
+            && let Some((value, meaning)) = Meaning::of_iso(text)
+        {
             return Some(Self::At(value, meaning));
         }
         let in_order = |order| Some(DateStyle::find(text, Some(order))?.1);

@@ -1,7 +1,6 @@
 """One column's cells as the floats that Rust takes, and back."""
 
 import datetime as dt
-import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from numbers import Real
@@ -9,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from . import _native
 from ._types import Array, Floats, Meaning
 
 _EPOCH = np.datetime64(0, "D")
 _SECOND = np.timedelta64(1, "s")
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d\S*)?")
 _FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 
 
@@ -31,7 +30,7 @@ class Cells(NamedTuple):
 
     def are_dates_as_text(self) -> bool:
         labels = self.meaning if isinstance(self.meaning, list) and not self.is_categorical else []
-        return bool(labels) and all(map(_ISO_DATE.fullmatch, labels))
+        return _native.are_iso_dates(labels)
 
     def as_weights(self) -> "Cells":
         """Booleans count as 0 and 1."""

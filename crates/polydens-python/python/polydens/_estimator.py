@@ -1,7 +1,6 @@
 """What all estimators share: scikit-learn's conventions, descriptions and files."""
 
 import html
-import json
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
@@ -118,9 +117,6 @@ class Model(Estimator):
         return self
 
     def _announce(self) -> Self:
-        model = self._state.model
-        posterior = json.loads(model.findings()).get("posterior", {"converged": True})
-        for notice in model.notices():
-            is_about_chains = not posterior["converged"] and "converged" in notice
-            warn(notice, ConvergenceWarning if is_about_chains else UserWarning)
+        for notice in self._state.model.notices():
+            warn(notice, ConvergenceWarning if notice == _native.NOT_CONVERGED else UserWarning)
         return self

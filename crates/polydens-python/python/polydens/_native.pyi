@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 __all__ = [
     "BATCH_ROWS",
+    "NOT_CONVERGED",
     "VERSION",
     "Measure",
     "Model",
@@ -15,6 +16,7 @@ __all__ = [
     "Polynomials",
     "Query",
     "Sketch",
+    "are_iso_dates",
     "check_column",
     "fit",
     "fit_moments",
@@ -30,6 +32,7 @@ _Path: TypeAlias = str | PathLike[str]
 _Look: TypeAlias = tuple[int, float, float, list[tuple[float, float]], list[list[float]]]
 
 BATCH_ROWS: int
+NOT_CONVERGED: str
 VERSION: str
 
 @final
@@ -116,6 +119,7 @@ class Polynomials:
         self, quantity: str, coefficients: list[float] | None, points: _Floats, out: _Floats
     ) -> None: ...
 
+def are_iso_dates(labels: list[str]) -> bool: ...
 def check_column(column: str, known: list[str]) -> None: ...
 def fit(
     rows: _Rows, settings: dict[str, Any], threads: int, replicate: int | None = None

@@ -15,6 +15,19 @@ const EPOCH: DateTime = civil::datetime(1970, 1, 1, 0, 0, 0, 0);
 /// The years 1 to 9999, in days since the epoch.
 const DAYS: (f64, f64) = (-719_162.0, 2_932_896.0);
 
+/// Whether `text` starts in the form `YYYY-MM-DD`, whether or not there is such a day.
+///
+/// ISO 8601 also allows `20210314`, which in a table is more likely a number or a code.
+///
+/// ```
+/// assert!(polydens::starts_like_iso_date("2021-03-14 15:09"));
+/// assert!(!polydens::starts_like_iso_date("20210314"));
+/// ```
+pub fn starts_like_iso_date(text: &str) -> bool {
+    matches!(text.as_bytes(), [a, b, c, d, b'-', e, f, b'-', g, h, ..]
+        if [a, b, c, d, e, f, g, h].into_iter().all(u8::is_ascii_digit))
+}
+
 /// The value of a date, a time or both, and which it is.
 pub(super) fn parse(text: &str) -> Option<(f64, Meaning)> {
     if text.as_bytes().get(2) == Some(&b':') {
