@@ -1,6 +1,5 @@
 """The posterior of one column's distribution given the rest."""
 
-import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
@@ -130,8 +129,7 @@ class BayesianConditionalDensity(ConditionalDensity):
         import arviz
         import xarray
 
-        posterior = json.loads(self._fitted.model.findings())["posterior"]
-        chains, name = posterior["chains"], str(self._fitted.response)
+        chains, name = self._fitted.posterior["chains"], str(self._fitted.response)
 
         def by_chain(figures: Array) -> tuple[tuple[str, ...], Array]:
             pieces = np.array_split(figures, chains)

@@ -1,5 +1,9 @@
 """A native model, with the layout of the caller's columns."""
 
+import json
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
 from . import _native
@@ -14,6 +18,16 @@ class Fitted:
     def __init__(self, model: _native.Model, layout: Layout, owner: str, threads: int = 0) -> None:
         self.model, self.layout, self.owner, self.threads = model, layout, owner, threads
         self.meanings, self.response = dict(model.meanings()), model.response
+
+    @cached_property
+    def described(self) -> dict[str, Any]:
+        """What `info` says of each column, which takes a mixture many draws to find."""
+        return {column["name"]: column for column in json.loads(self.model.info()[1])["columns"]}
+
+    @property
+    def posterior(self) -> Any:
+        """The chains' diagnostics, or None if the model is not Bayesian."""
+        return json.loads(self.model.findings()).get("posterior")
 
     def impute(self, X: Data, random: tuple[int, int] | None = None) -> Data:
         """`X` with its gaps filled: at `random`, given a seed and a completion's number."""

@@ -45,6 +45,5 @@ def load(path: Path, *, library: str | None = None) -> Any:
         return estimator if findings["posterior"]["converged"] else estimator._announce()
     if response is not None:
         return ConditionalDensity()._adopt(stored, layout)
-    return (MomentDensity() if findings["method"] == "moments" else Density())._adopt(
-        stored, layout
-    )
+    joint = MomentDensity() if findings["method"] == "moments" else Density()
+    return joint._adopt(stored, layout)

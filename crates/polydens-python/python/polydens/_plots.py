@@ -1,6 +1,5 @@
 """Drawing distributions with matplotlib."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -40,7 +39,7 @@ def _one_column(
     ax: Any, question: Question, name: str, draws: Floats, band: float | None, style: dict[str, Any]
 ) -> None:
     fitted = question.fitted
-    heaps = np.array(_described(fitted, name)["heaps"], dtype=np.float64)
+    heaps = np.array(fitted.described[name]["heaps"], dtype=np.float64)
     grid = np.setdiff1d(_grid(fitted, name, draws, 300), heaps)
     x, on_grid = _shown(fitted, name, grid), question.on(_rows(fitted, {name: grid}))
     if _has_labels(fitted, name):
@@ -48,7 +47,7 @@ def _one_column(
         ax.set(xlabel=_text(name), ylabel="probability")
         return
     [line] = ax.plot(x, on_grid.answer("pdf")[0], **style)
-    if band is not None and _is_posterior(fitted):
+    if band is not None and fitted.posterior:
         _shade(ax, x, on_grid.answer("pdf", band), color=line.get_color(), alpha=0.25)
     shares = question.on(_rows(fitted, {name: heaps})).answer("pdf")[0]
     for place, share in zip(_shown(fitted, name, heaps), shares, strict=True):
@@ -113,7 +112,7 @@ def fan(
     _shade(ax, x, curves[0::4], color=color, alpha=0.15, label="90% of responses")
     _shade(ax, x, curves[1::2], color=color, alpha=0.25, label="50%")
     ax.plot(x, curves[2], color=color, label="median")
-    if band is not None and _is_posterior(fitted):
+    if band is not None and fitted.posterior:
         lower, upper = (_shown(fitted, response, end) for end in question.answer([0.5], band))
         ax.plot(x, lower, color=color, linestyle=":", label=f"its {band:.0%} credible band")
         ax.plot(x, upper, color=color, linestyle=":")
@@ -136,16 +135,8 @@ def _has_labels(fitted: Fitted, name: str) -> bool:
     return isinstance(fitted.meanings[name], list)
 
 
-def _is_posterior(fitted: Fitted) -> bool:
-    return "posterior" in json.loads(fitted.model.findings())
-
-
-def _described(fitted: Fitted, name: str) -> Any:
-    return next(own for own in json.loads(fitted.model.info()[1])["columns"] if own["name"] == name)
-
-
 def _covariate_range(fitted: Fitted, name: str) -> Floats:
-    ends = np.array(_described(fitted, name)["quantiles"] or fitted.model.bounds(name))
+    ends = np.array(fitted.described[name]["quantiles"] or fitted.model.bounds(name))
     if not np.isfinite(ends).all():
         raise ValueError(f"this model does not know the range of {name!r}; give its values")
     return ends
@@ -159,7 +150,7 @@ def _grid(fitted: Fitted, name: str, typical: Floats, size: int) -> Floats:
     (low, high), (least, most) = np.quantile(typical, [0.003, 0.997]), fitted.model.bounds(name)
     margin = 0.1 * (high - low) or 1.0
     grid = np.linspace(max(low - margin, least), min(high + margin, most), size)
-    if not (step := _described(fitted, name)["step"]):
+    if not (step := fitted.described[name]["step"]):
         return grid
     # Points that are whole steps apart have equally many of the column's values about them.
     stride = step * np.ceil((grid[1] - grid[0]) / step)

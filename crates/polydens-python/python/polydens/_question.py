@@ -124,8 +124,8 @@ class Question:
         order = self.subject or list(self.fitted.meanings)
         return sorted(columns, key=lambda column: order.index(column[0]))
 
-    def sample(self, count: int, seed: int, drawn: int = 0) -> Data:
-        return self.fitted.layout.table(self.draws(count, seed, drawn), self.frame, count)
+    def sample(self, count: int, seed: int) -> Data:
+        return self.fitted.layout.table(self.draws(count, seed), self.frame, count)
 
     def values(self, numbers: Floats, *, exact: bool = True) -> Output:
         """Numbers in the terms of the one column asked about. Unless `exact`, of any fraction."""

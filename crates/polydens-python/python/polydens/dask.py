@@ -11,6 +11,7 @@ It needs the extra `polydens[dask]`. Each task runs on one thread, and holds one
 
 from collections.abc import Callable
 from copy import copy
+from dataclasses import replace
 from functools import reduce
 from typing import Any, TypeVar
 
@@ -200,13 +201,10 @@ def _impute(part: Data, model: Model, _: object) -> Data:
 
 
 def _sample(model: Model, given: Given | None, seed: int, start: int, size: int) -> Data:
-    layout, columns = (
-        model._fitted.layout,
-        Question(model._fitted, given=given).draws(size, seed, start),
-    )
+    layout = model._fitted.layout
+    columns = Question(model._fitted, given=given).draws(size, seed, start)
     if layout.library not in ("numpy", "pandas"):
-        layout = copy(layout)
-        layout.library, layout.dtypes = "pandas", {}
+        layout = replace(layout, library="pandas", dtypes={})
     rows = layout.table(columns, None, size)
     return rows if isinstance(rows, np.ndarray) else rows.set_axis(range(start, start + size))
 
