@@ -37,10 +37,15 @@ class Cells(NamedTuple):
         return Cells(self.values) if list(self.originals) == [False, True] else self
 
 
-def from_array(array: Array, *, utc: bool = False) -> Cells:
-    """Floats are borrowed, whatever their stride."""
+def can_borrow(array: Array) -> bool:
+    """Whether Rust can read the array in place, as it can floats of any stride."""
+    is_plain = type(array) is np.ndarray and array.dtype in _FLOATS
     # numpy calls an empty array aligned wherever it points.
-    if array.dtype in _FLOATS and array.flags.aligned and array.size and type(array) is np.ndarray:
+    return is_plain and array.flags.aligned and array.size > 0
+
+
+def from_array(array: Array, *, utc: bool = False) -> Cells:
+    if can_borrow(array):
         return Cells(array)
     if isinstance(array, np.ma.MaskedArray):
         cells = from_array(array.data)

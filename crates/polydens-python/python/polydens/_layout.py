@@ -95,6 +95,8 @@ class Layout:
 
     def read(self, frame: Frame, wanted: Sequence[str], owner: str) -> Rows:
         found = self.find(frame, wanted, owner)
+        if (matrix := frame.doubles()) is not None:
+            return frame.rows, [(name, matrix[:, j], "number") for name, j in found]
         return frame.rows, [(name, *cells_of(frame, j, name)[:2]) for name, j in found]
 
     def output(self, name: str, values: Floats, meaning: Meaning) -> Output:

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import issparse
 
 from .._types import Data
-from .arrays import Columns, Matrix
+from .arrays import Columns, Matrix, as_array
 from .arrow import ArrowFrame
 from .frame import Frame, Output
 
@@ -19,6 +19,8 @@ def wrap(data: Data) -> Frame:
     if isinstance(data, np.ndarray):
         fields = data.dtype.names
         return Columns({name: data[name] for name in fields}) if fields else Matrix(data)
+    if isinstance(data, list | tuple):
+        return Matrix(as_array(data))
     if (pd := sys.modules.get("pandas")) and isinstance(data, pd.DataFrame | pd.Series | pd.Index):
         from .pandas import PandasFrame
 
@@ -34,7 +36,7 @@ def wrap(data: Data) -> Frame:
         return ArrowFrame(frame)
     if hasattr(data, "__arrow_c_stream__"):
         return ArrowFrame(nw.from_arrow(data, backend="pyarrow"))
-    return Matrix.of_sequences(data)
+    return Matrix(as_array(data))
 
 
 def build(library: str, columns: Mapping[Hashable, Output]) -> Data:

@@ -1,12 +1,12 @@
 """numpy arrays, and dictionaries of them."""
 
 from collections.abc import Hashable, Mapping
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from .._cells import Cells, from_array
-from .._types import Array, Data
+from .._cells import Cells, can_borrow, from_array
+from .._types import Array, Data, Floats
 from .frame import Frame, Output
 
 
@@ -23,10 +23,6 @@ class Matrix(Frame):
         self.array = np.asarray(array) if isinstance(array, np.matrix | np.memmap) else array
         self.rows, self.width = len(array), 1 if self.is_flat else array.shape[1]
 
-    @classmethod
-    def of_sequences(cls, data: Data) -> Self:
-        return cls(as_array(data))
-
     @staticmethod
     def build(columns: Mapping[Hashable, Output]) -> Array:
         arrays = [column.values for column in columns.values()]
@@ -37,6 +33,10 @@ class Matrix(Frame):
 
     def cells(self, column: int) -> Cells:
         return from_array(self.array if self.is_flat else self.array[:, column])
+
+    def doubles(self) -> Floats | None:
+        is_matrix = not self.is_flat and self.array.dtype == np.float64
+        return self.array if is_matrix and can_borrow(self.array) else None
 
     def dtype(self, column: int) -> None:
         return None

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._cells import Cells
-from .._types import Array, Data
+from .._types import Array, Data, Floats
 
 
 class Output(NamedTuple):
@@ -32,6 +32,10 @@ class Frame(ABC):
 
     @abstractmethod
     def cells(self, column: int) -> Cells: ...
+
+    def doubles(self) -> Floats | None:
+        """The whole table as a matrix, if it holds only doubles and that is quicker than `cells`."""
+        return None
 
     @abstractmethod
     def dtype(self, column: int) -> Any: ...

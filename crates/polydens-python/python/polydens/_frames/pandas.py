@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 
 from .._cells import Cells, from_array, from_distinct, from_labels, from_objects
-from .._types import Array, Data
+from .._types import Array, Data, Floats
 from .frame import Frame, Output, fits
+
+#: pandas takes longer to hand out so many columns than to copy so few rows.
+_MANY_COLUMNS, _FEW_ROWS = 4, 1000
 
 
 class PandasFrame(Frame):
@@ -48,6 +51,12 @@ class PandasFrame(Frame):
         except (TypeError, NotImplementedError):
             return from_objects(series)
         return from_distinct(codes, distinct.tolist())
+
+    def doubles(self) -> Floats | None:
+        is_small = not self.is_flat and self.width >= _MANY_COLUMNS and 0 < self.rows <= _FEW_ROWS
+        if is_small and all(dtype == np.float64 for dtype in self.data.dtypes.tolist()):
+            return np.array(self.data.to_numpy())
+        return None
 
     def dtype(self, column: int) -> Any:
         return self._series(column).dtype
