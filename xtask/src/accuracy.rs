@@ -12,8 +12,8 @@ use polydens_exact::{Measure, Rational};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::page::Page;
 use crate::python;
-use crate::study::page::Page;
 
 /// The parameters are exact in binary, so that everyone is asked about the same polynomials.
 const FAMILIES: [Family; 8] = [

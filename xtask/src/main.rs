@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod bench;
+mod page;
 mod plot;
 mod python;
 mod sine;

@@ -7,13 +7,13 @@ mod grid;
 mod kernel;
 mod methods;
 mod orders;
-pub mod page;
 mod sampling;
+mod statistics;
 mod truths;
 
 use anyhow::Result;
 
-use self::page::Page;
+use crate::page::Page;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -52,12 +52,4 @@ fn moments(page: &mut Page) -> Result<()> {
     orders::study(page)?;
     sampling::study(page)?;
     methods::study(page)
-}
-
-/// The mean and standard deviation of `values`.
-fn mean_and_sd(values: &[f64]) -> (f64, f64) {
-    let count = values.len() as f64;
-    let mean = values.iter().sum::<f64>() / count;
-    let squares: f64 = values.iter().map(|value| (value - mean).powi(2)).sum();
-    (mean, (squares / (count - 1.0)).sqrt())
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use polydens_basis::Reference;
 
 use super::{ask, cell, epsilons, worst};
-use crate::study::page::Page;
+use crate::page::Page;
 
 const SHAPES: [f64; 9] = [0.001, 0.01, 0.3, 1.0, 2.5, 17.0, 130.0, 511.0, 1000.0];
 /// Standard deviations from the mean.

@@ -5,7 +5,7 @@ use polydens_basis::{Family, GaussRule};
 use rayon::prelude::*;
 
 use super::{FAMILIES, ask, cell, epsilons, exact_measure, name, numbers, worst};
-use crate::study::page::Page;
+use crate::page::Page;
 
 const COUNTS: [usize; 2] = [100, 400];
 

@@ -10,8 +10,8 @@ use polydens_exact::Surd;
 use rayon::prelude::*;
 
 use super::{FAMILIES, ask, cell, epsilons, exact_measure, name, numbers, rational, worst};
+use crate::page::Page;
 use crate::plot::{Chart, Point};
-use crate::study::page::Page;
 
 /// All even, so that Laguerre's two normalisations have the same sign.
 const DEGREES: [usize; 7] = [4, 10, 16, 30, 100, 300, 1000];

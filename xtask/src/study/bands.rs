@@ -9,8 +9,8 @@ use rand::{RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 use rayon::prelude::*;
 
-use super::mean_and_sd;
-use super::page::Page;
+use super::statistics::mean_and_sd;
+use crate::page::Page;
 
 const LEVEL: f64 = 0.9;
 const SIZES: [usize; 2] = [250, 1000];
@@ -64,9 +64,9 @@ const TRUTHS: [Truth; 5] = [
 ];
 
 pub fn study(page: &mut Page) -> Result<()> {
-    let (mut lines, mut converged) = (Vec::new(), 0);
+    let mut lines = Vec::new();
     for truth in &TRUTHS {
-        let mut line = vec![truth.name.to_owned()];
+        let (mut line, mut converged) = (vec![truth.name.to_owned()], 0);
         for rows in SIZES {
             let results = (0..SAMPLES).into_par_iter().map(|seed| truth.coverage(rows, seed));
             let (shares, verdicts): (Vec<f64>, Vec<bool>) = results.collect::<Result<_>>()?;
@@ -78,11 +78,7 @@ pub fn study(page: &mut Page) -> Result<()> {
             ));
             converged += verdicts.into_iter().filter(|&verdict| verdict).count();
         }
-        line.push(format!(
-            "{} of {}",
-            std::mem::take(&mut converged),
-            SIZES.len() as u64 * SAMPLES
-        ));
+        line.push(format!("{converged} of {}", SIZES.len() as u64 * SAMPLES));
         lines.push(line);
     }
     let [few, many] = SIZES.map(|rows| format!("{rows} rows"));

@@ -5,8 +5,8 @@ use polydens::{BayesOptions, Method, Model, Options, Prior, Table};
 use polydens_bayes::geweke::Test;
 use rayon::prelude::*;
 
-use super::mean_and_sd;
-use super::page::Page;
+use super::statistics::mean_and_sd;
+use crate::page::Page;
 use crate::plot::{Chart, GREY, INK};
 use crate::sine;
 

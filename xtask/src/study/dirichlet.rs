@@ -4,8 +4,9 @@ use anyhow::{Context, Result, ensure};
 use polydens::{KnownMoments, Model, Table};
 
 use super::grid::Grid;
-use super::page::Page;
+use super::statistics::sum_of_squares;
 use super::truths::{DIRICHLET, Truth};
+use crate::page::Page;
 use crate::plot::{Chart, GREY};
 
 const ORDERS: [usize; 6] = [2, 3, 4, 6, 8, 12];
@@ -46,10 +47,6 @@ fn series(truth: &Truth, order: usize) -> Result<Model> {
     let rows = (0..=order).flat_map(|m| (0..=order).map(move |n| (vec![m, n], moment(m, n))));
     let known = KnownMoments::parse(vec!["x".into(), "y".into()], rows)?;
     Ok(polydens::fit_moments(&known, &truth.signed(order))?)
-}
-
-pub fn sum_of_squares(model: &Model) -> f64 {
-    model.series().into_iter().flat_map(|series| series.coefficients()).map(|c| c * c).sum()
 }
 
 /// Each quantity as a fraction and as computed. The study stops if they differ.

@@ -4,6 +4,8 @@ use std::f64::consts::TAU;
 
 use polydens::Table;
 
+use super::statistics::covariance;
+
 /// Past this squared distance, a kernel is below 1e-8 of its peak.
 const REACH: f64 = 37.0;
 
@@ -30,11 +32,4 @@ pub fn density(rows: &Table<'_>, points: &[Vec<f64>]) -> Vec<f64> {
         distances.filter(|&d| d < REACH).map(|d| (-0.5 * d).exp()).sum::<f64>() / (count * area)
     };
     points.iter().map(at).collect()
-}
-
-/// The sample covariance.
-pub fn covariance(x: &[f64], y: &[f64]) -> f64 {
-    let count = x.len() as f64;
-    let [x_mean, y_mean] = [x, y].map(|values| values.iter().sum::<f64>() / count);
-    x.iter().zip(y).map(|(x, y)| (x - x_mean) * (y - y_mean)).sum::<f64>() / (count - 1.0)
 }

@@ -4,11 +4,12 @@ use anyhow::Result;
 use polydens::{Options, Table};
 use rayon::prelude::*;
 
+use super::kernel;
 use super::orders::ROWS;
-use super::page::Page;
 use super::sampling::ORDER;
+use super::statistics::mean_and_sd;
 use super::truths::{NORMAL_GAMMA, OTHERS, Truth};
-use super::{kernel, mean_and_sd};
+use crate::page::Page;
 use crate::plot::{Chart, GREY, Point};
 
 const PAPER_SAMPLES: u64 = 100;

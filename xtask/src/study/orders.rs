@@ -5,8 +5,9 @@ use polydens::{Options, OrderCheck};
 use polydens_basis::{Basis, Reference};
 use rayon::prelude::*;
 
-use super::page::Page;
+use super::statistics::sum_of_squares;
 use super::truths::{NORMAL_GAMMA, Truth};
+use crate::page::Page;
 use crate::plot::{Chart, INK, Point};
 
 /// The size of each of the paper's samples.
@@ -66,7 +67,7 @@ fn outcomes(truth: &Truth, seed: u64) -> Result<Vec<Outcome>> {
             loss: truth.loss(&model.query().pdf(&nodes)?),
             splits: constant + check.splits,
             closed_form: constant + check.closed_form,
-            in_sample: constant - super::dirichlet::sum_of_squares(&model),
+            in_sample: constant - sum_of_squares(&model),
             kolmogorov_smirnov: check.kolmogorov_smirnov,
         })
     };

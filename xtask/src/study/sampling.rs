@@ -4,11 +4,10 @@ use anyhow::Result;
 use polydens::{Model, Table};
 
 use super::grid::{Grid, Side};
-use super::kernel::covariance;
-use super::mean_and_sd;
 use super::orders::ROWS;
-use super::page::Page;
+use super::statistics::{covariance, mean_and_sd};
 use super::truths::{NORMAL_GAMMA, Truth};
+use crate::page::Page;
 use crate::plot::{Chart, GREY, INK, Point};
 
 /// The order that the paper finds best.
