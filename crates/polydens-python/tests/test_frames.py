@@ -210,6 +210,16 @@ def test_codes_in_the_form_of_dates_are_labels_and_a_slip_among_dates_is_refused
         Density().fit({"day": ["2021-02-27", "2021-02-28"] * 30 + ["2021-02-30"]})
 
 
+@pytest.mark.parametrize("last", ["float64", "float32", "Float64"])
+def test_a_few_rows_score_as_they_do_among_many(last):
+    rows = np.random.default_rng(0).normal(size=(1200, 4)).round(2)
+    frame = pd.DataFrame(rows, columns=list("abcd"))
+    model = MomentDensity(order=2).fit(frame)
+    frame.loc[1, "b"] = np.nan
+    few = frame[:5].astype({"d": last})[list("dbca")]
+    assert_array_equal(model.score_samples(few), model.score_samples(frame)[:5])
+
+
 def test_a_transformer_refuses_columns_in_another_order(penguins):
     imputer = Imputer(effort="quick").set_output(transform="pandas")
     assert imputer.fit(penguins, sample_weight="year").transform(penguins).shape == penguins.shape
