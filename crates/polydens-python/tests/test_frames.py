@@ -203,6 +203,23 @@ def test_iso_text_is_dates(library):
     assert model.impute(frame)["day"][3][:5] == model.sample(1)["day"][0][:5] == "2021-"
 
 
+def test_codes_in_the_form_of_dates_are_labels_and_a_slip_among_dates_is_refused():
+    codes = Density(effort="quick").fit({"code": ["1234-56-78", "4321-00-99"] * 20})
+    assert codes.info()["columns"][0]["kind"] == "category"
+    with pytest.raises(ValueError, match="row 61 has .2021-02-30."):
+        Density().fit({"day": ["2021-02-27", "2021-02-28"] * 30 + ["2021-02-30"]})
+
+
+@pytest.mark.parametrize("last", ["float64", "float32", "Float64"])
+def test_a_few_rows_score_as_they_do_among_many(last):
+    rows = np.random.default_rng(0).normal(size=(1200, 4)).round(2)
+    frame = pd.DataFrame(rows, columns=list("abcd"))
+    model = MomentDensity(order=2).fit(frame)
+    frame.loc[1, "b"] = np.nan
+    few = frame[:5].astype({"d": last})[list("dbca")]
+    assert_array_equal(model.score_samples(few), model.score_samples(frame)[:5])
+
+
 def test_a_transformer_refuses_columns_in_another_order(penguins):
     imputer = Imputer(effort="quick").set_output(transform="pandas")
     assert imputer.fit(penguins, sample_weight="year").transform(penguins).shape == penguins.shape

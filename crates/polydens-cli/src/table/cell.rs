@@ -32,7 +32,7 @@ pub enum Cell {
 
 impl Cell {
     /// Reads a cell of a column whose decimal mark is `mark`, if that is known.
-    #[inline]
+    #[inline(always)]
     pub fn read(bytes: &[u8], mark: Option<DecimalMark>) -> Self {
         let plain: Option<f64> = match mark {
             Some(DecimalMark::Comma) => plain_with_comma(bytes.trim_ascii()),
@@ -42,11 +42,14 @@ impl Cell {
             Some(number) if number.is_nan() => Self::Gap,
             Some(number) => Self::Number(number),
             None if matches!(bytes, b"" | b"NA") => Self::Gap,
-            None => Self::read_dressed(unpadded(&String::from_utf8_lossy(bytes)), mark),
+            None => Self::read_dressed(bytes, mark),
         }
     }
 
-    fn read_dressed(text: &str, mark: Option<DecimalMark>) -> Self {
+    #[cold]
+    fn read_dressed(bytes: &[u8], mark: Option<DecimalMark>) -> Self {
+        let text = String::from_utf8_lossy(bytes);
+        let text = unpadded(&text);
         if is_gap(text) {
             return Self::Gap;
         }
@@ -89,11 +92,21 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
-    /// The mark under which more of `cells` are numbers, or `None` if they do not tell.
-    pub fn used_in<'a>(cells: impl Iterator<Item = &'a [u8]>) -> Option<Self> {
+    /// How many more of `cells` are numbers with a decimal point than with a comma.
+    pub fn lead_of_point<'a>(cells: impl Iterator<Item = &'a [u8]>) -> i64 {
         let fits = |cell, mark| i64::from(matches!(Cell::read(cell, Some(mark)), Cell::Number(_)));
-        let lead: i64 = cells.map(|cell| fits(cell, Self::Point) - fits(cell, Self::Comma)).sum();
+        let marked = cells.filter(|cell| cell.iter().any(|byte| b".,".contains(byte)));
+        marked.map(|cell| fits(cell, Self::Point) - fits(cell, Self::Comma)).sum()
+    }
+
+    /// The mark that such a `lead` favours, unless it is a tie.
+    pub fn favoured_by(lead: i64) -> Option<Self> {
         (lead != 0).then_some(if lead > 0 { Self::Point } else { Self::Comma })
+    }
+
+    /// A `number` that is written with a point, under any `mark`.
+    pub fn respell(number: &str, mark: Option<Self>) -> String {
+        if mark == Some(Self::Comma) { number.replace('.', ",") } else { number.into() }
     }
 
     /// Reads a number whose thousands may be set off by a space or by the other mark.
@@ -176,7 +189,11 @@ mod tests {
 
     #[test]
     fn takes_the_mark_from_the_cells_that_tell() {
-        let mark = |cells: &[&str]| DecimalMark::used_in(cells.iter().map(|cell| cell.as_bytes()));
+        let mark = |cells: &[&str]| {
+            DecimalMark::favoured_by(DecimalMark::lead_of_point(
+                cells.iter().map(|cell| cell.as_bytes()),
+            ))
+        };
         assert_eq!(mark(&["1,234", "2,5"]), Some(Comma));
         assert_eq!(mark(&["1,234", "2.5"]), Some(Point));
         assert_eq!(mark(&["1,234", "7", "word"]), None);

@@ -4,9 +4,10 @@ use super::cell::{CODES_FOR_NOTHING, Cell, DecimalMark, WORDS_FOR_NOTHING, is_ga
 use super::dates::DateOrder;
 use super::header::Start;
 use super::record::{Record, Records};
-use super::store::HEAD_BYTES;
 use super::{Reading, Spelling, TableError, formula};
 
+/// How much text the dialect and the layout are worked out from.
+pub(super) const HEAD_BYTES: usize = 1 << 20;
 const SAMPLE_RECORDS: usize = 1000;
 
 /// The first records of a file.
@@ -74,7 +75,7 @@ impl Layout {
     /// The layout of delimited text.
     pub(super) fn of_text(Sample(records): &Sample, reading: &Reading) -> Result<Self, TableError> {
         let start = Start::find(records, reading.header).ok_or(TableError::Empty)?;
-        let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
+        let top = start.top();
         let has = |test: fn(&u8) -> bool| records[top].cells().flatten().any(test);
         if has(|byte| matches!(byte, 0..=8)) {
             return Err(TableError::NotText);
@@ -110,13 +111,18 @@ impl Layout {
     }
 
     fn starting(records: &[Record], start: Start, reading: &Reading) -> Self {
-        let (Start::Header(top) | Start::NumberedHeader(top) | Start::FirstRow(top)) = start;
+        let top = start.top();
         let (first, place, mut notices) = (&records[top], records[top].place(), Vec::new());
         if records[..top].iter().any(|record| !record.is_empty_from(0)) {
             notices.push(format!("the table starts on {place}; text above is skipped"));
         }
         let (names, records_above) = match start {
             Start::Header(_) => (names_in(first), top + 1),
+            Start::UnderlinedHeader(_) => {
+                let place = records[top + 1].place();
+                notices.push(format!("{place} has only dashes, and is skipped; if it is a row of gaps, empty its cells"));
+                (names_in(first), top + 2)
+            }
             Start::NumberedHeader(_) => {
                 notices.push(format!(
                     "{place} is taken as the header; if it is a row, give --header no"
@@ -131,11 +137,12 @@ impl Layout {
             }
         };
         let rows = &records[records_above..];
+        let lead = |position| DecimalMark::lead_of_point(rows.iter().map(|row| row.cell(position)));
+        let leads: Vec<_> = (0..names.len()).map(lead).collect();
         // A column that shows no mark has that of the others.
-        let common = DecimalMark::used_in(rows.iter().flat_map(Record::cells));
-        let column = |(position, name)| {
-            let cells = rows.iter().map(|row| row.cell(position));
-            let mark = reading.decimal.or_else(|| DecimalMark::used_in(cells)).or(common);
+        let common = DecimalMark::favoured_by(leads.iter().sum());
+        let column = |(position, name): (usize, String)| {
+            let mark = reading.decimal.or(DecimalMark::favoured_by(leads[position])).or(common);
             let first_value = rows.iter().map(|row| row.text(position)).find(|text| !is_gap(text));
             let (spelling, first_value) =
                 (Spelling { mark, ..Spelling::default() }, first_value.unwrap_or_default().into());
@@ -186,10 +193,10 @@ impl Layout {
         match (matches.next(), matches.next()) {
             (Some((position, _)), None) => Ok(position),
             (Some(_), Some(_)) => Err(TableError::RepeatedName(name.into())),
-            (None, _) => Err(TableError::NoSuchColumn {
-                name: name.into(),
-                present: self.names().map(String::from).collect(),
-            }),
+            (None, _) => Err(TableError::NoSuchColumn(Box::new(polydens::Error::UnknownColumn {
+                column: name.into(),
+                known: self.names().map(String::from).collect(),
+            }))),
         }
     }
 

@@ -68,7 +68,8 @@ impl Rows {
             } else if self.trims_end && record.is_empty_from(0) {
                 self.waiting += 1;
             } else if self.layout.admits(record) {
-                let is_totals = TOTALS.iter().any(|word| word.eq_ignore_ascii_case(record.cell(0)));
+                let first = record.cell(0);
+                let is_totals = TOTALS.iter().any(|word| word.eq_ignore_ascii_case(first));
                 self.totals = is_totals.then_some(record.place());
                 return Ok(true);
             } else if record.len() == 1 && record.cell(0) == b"```" {
@@ -109,6 +110,7 @@ impl Rows {
     /// Refills `batch` with up to `limit` rows; `false` if none is left.
     pub fn read(&mut self, batch: &mut Batch, limit: usize) -> Result<bool, TableError> {
         batch.clear();
+        self.records.limit_text(&|position| batch.needs_text(position));
         while batch.len() < limit && batch.has_room() && self.advance()? {
             batch.push(self.current())?;
         }

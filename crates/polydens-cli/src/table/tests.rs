@@ -96,6 +96,19 @@ fn empty_rows_are_rows() {
 }
 
 #[test]
+fn dashes_under_the_header_are_no_row_unless_they_may_be_gaps() {
+    for dashes in ["-,-", "-,", "--- , -----"] {
+        let text = format!("x,y\n{dashes}\n1,2\n3,4\n");
+        assert_eq!(read(&text, &["x"]).unwrap(), "[[1.0, 3.0]]");
+        assert!(open(text).unwrap().layout().notices[0].starts_with("line 2 has only dashes"));
+    }
+    assert_eq!(read("x,y\n-,-\n1,-\n3,4\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
+    assert_eq!(read("x,y\n-,2\n1,2\n3,4\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
+    assert_eq!(read("x,y\n-,-\n", &["x"]).unwrap(), "[[NaN]]");
+    assert_eq!(read("x\n-\n1\n3\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
+}
+
+#[test]
 fn batches_are_full_until_the_last_and_may_stop_at_the_last_value() {
     let mut rows = open("x,y\n1,2\n,\n,\n3,4\n5,6\n,\n,\n").unwrap().trimming_end();
     let mut batch = numbers(&rows, &["x"]).unwrap();
@@ -117,7 +130,7 @@ fn faults_are_named_with_their_line() {
         ("x;y\n1,234;2\n5,678;3\n", "line 2, column \"x\": \"1,234\" has a comma that could"),
         ("1,5;2,5\n3,25;4,5\n", "add a header line"),
         ("x,x,y\n1,2,3\n", "more than one column is named \"x\""),
-        ("x,z\n1,2\n", "there is no column \"y\"; the columns are \"x\", \"z\""),
+        ("x,z\n1,2\n", "there is no column \"y\" among \"x\", \"z\""),
         ("PK\u{3}\u{4}\0\0\n", "not a usable xlsx workbook"),
         ("BZh\u{3}\0\0\n", "not a text table"),
     ] {
