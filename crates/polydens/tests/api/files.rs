@@ -72,11 +72,15 @@ fn the_sample_posteriors_give_their_recorded_answers() {
     let text = std::fs::read_to_string(sample("draws-answers.json")).unwrap();
     let all: std::collections::HashMap<String, Vec<f64>> = serde_json::from_str(&text).unwrap();
     let points = Table::new(["x", "y"].map(|name| (name, all[name].clone()))).unwrap();
-    for name in ["link-draws", "series-draws"] {
+    for name in ["link-draws", "link-draws-freedoms", "series-draws"] {
         let model = Model::load(sample(&format!("{name}.json"))).unwrap();
         assert_close(&model.query().pdf(&points).unwrap(), &all[name], 1e-9);
         assert_eq!(model.draws().unwrap().len(), 8);
     }
+
+    let model = Model::load(sample("series-draws-covariates.json")).unwrap();
+    let gaps = Table::new([("x", vec![f64::NAN; 4]), ("y", all["y"].clone())]).unwrap();
+    assert_close(&model.query().pdf(&gaps).unwrap(), &all["series-draws-covariates"], 0.01);
 }
 
 #[test]
