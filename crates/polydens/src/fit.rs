@@ -5,13 +5,12 @@ mod bayes;
 mod bounds;
 mod kinds;
 mod known;
+mod moments;
 mod options;
 mod parts;
 mod setup;
 mod sketch;
 mod usable;
-
-use polydens_estimate::{Fit, RowFit, Survey, Terms};
 
 pub use self::bounds::Bounds;
 use self::kinds::Kinds;
@@ -21,8 +20,7 @@ pub use self::parts::{Look, Parts};
 use self::setup::Setup;
 pub use self::sketch::{Sketch, SketchInfo, fit_sketch};
 use self::usable::UsableRows;
-use crate::distribution::Distribution;
-use crate::{Error, Model, OrderCheck, Origin, Report, Result, Source};
+use crate::{Error, Model, Result, Source};
 
 /// Fits a distribution to the rows of `source`, which is read a few times and never held whole.
 ///
@@ -109,53 +107,12 @@ fn fit_rows(
         if let Some(replicate) = replicate {
             rows = rows.bootstrapped(options.seed, replicate);
         }
-        if method == Method::Auto {
-            return auto::fit(&setup, &rows.keeping_gaps(), options, progress);
+        match method {
+            Method::Auto => auto::fit(&setup, &rows.keeping_gaps(), options, progress),
+            Method::Moments => moments::fit(&setup, &rows, options),
+            Method::Bayes => bayes::fit(&setup, rows, options, progress),
         }
-        if method == Method::Bayes {
-            return bayes::fit(&setup, rows, options, progress);
-        }
-        let survey = rows.survey(Survey::new(setup.kinds.names.len(), options.seed))?;
-        let (axes, terms) = setup.fitted(&survey)?;
-        let job = RowFit { survey: &survey, axes: &axes, terms: &terms, signed: options.signed };
-        let (fit, checks) = match options.splits {
-            Some(splits) => job.run_with_splits(&rows, splits, options.seed)?,
-            None => (job.run(&rows)?, Vec::new()),
-        };
-        let (effective_rows, incomplete_rows) = (survey.effective_rows(), rows.incomplete());
-        let origin = Origin::Rows { rows: survey.rows(), effective_rows, incomplete_rows };
-        Ok(model(&setup.kinds, fit, &terms, origin, &checks))
     })
-}
-
-fn model(
-    kinds: &Kinds,
-    fit: Fit,
-    terms: &Terms,
-    origin: Origin,
-    checks: &[polydens_estimate::OrderCheck],
-) -> Model {
-    let check = |&polydens_estimate::OrderCheck {
-                     order,
-                     closed_form,
-                     splits,
-                     standard_error,
-                     kolmogorov_smirnov,
-                 }| {
-        OrderCheck { order, closed_form, splits, standard_error, kolmogorov_smirnov }
-    };
-    let report = Report {
-        degree: Some(degree_name(terms).to_owned()),
-        penalty: fit.penalty,
-        order_losses: fit.profiles,
-        order_checks: checks.iter().map(check).collect(),
-        ..Report::new(Method::Moments.to_string(), origin)
-    };
-    kinds.model(Distribution::Series(fit.series), report)
-}
-
-fn degree_name(terms: &Terms) -> &'static str {
-    terms.degree().map_or("listed", |degree| degree.name())
 }
 
 impl From<polydens_estimate::Error> for Error {

@@ -5,7 +5,7 @@ use polydens_estimate::{MixtureFit, Survey};
 use super::{Setup, UsableRows};
 use crate::distribution::Distribution;
 use crate::error::locate;
-use crate::{Error, Method, Model, Options, Origin, Progress, Report, Result, Source};
+use crate::{Error, Method, Model, Options, Progress, Report, Result, Source};
 
 pub(super) fn fit<S: Source>(
     setup: &Setup,
@@ -50,14 +50,9 @@ pub(super) fn report<S: Source>(
     survey: &Survey,
     used: usize,
 ) -> Report {
-    let origin = Origin::Rows {
-        rows: survey.rows(),
-        effective_rows: survey.effective_rows(),
-        incomplete_rows: rows.incomplete(),
-    };
     Report {
         sampled_rows: Some(used as u64).filter(|&sampled| sampled < survey.rows()),
         rows_with_gaps: rows.with_gaps(),
-        ..Report::new(method.to_string(), origin)
+        ..Report::new(method.to_string(), rows.origin(survey))
     }
 }

@@ -3,8 +3,9 @@
 use polydens_estimate::{Fit, Terms, fit_known};
 use polydens_exact::Moments;
 
+use super::moments::model;
 use super::options::forbid;
-use super::{Kinds, Setup, model};
+use super::{Kinds, Setup};
 use crate::error::repeated;
 use crate::{Error, Model, Options, Origin, Result};
 

@@ -7,9 +7,10 @@ use polydens_basis::Axis;
 use polydens_estimate::{Scan, Survey, Terms};
 use serde::Serialize;
 
+use super::moments::{degree_name, model};
 use super::options::forbid;
 use super::setup::fixed_terms;
-use super::{Kinds, Setup, UsableRows, degree_name, model};
+use super::{Kinds, Setup, UsableRows};
 use crate::error::quoted;
 use crate::text::{describe_rows, printable, write_notes, write_table};
 use crate::{Error, Meaning, Model, Options, Origin, Result, SetAside, Source, files};

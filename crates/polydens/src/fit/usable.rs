@@ -10,7 +10,7 @@ use rand::distr::Open01;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::{Error, Meaning, Result, Source, Table};
+use crate::{Error, Meaning, Origin, Result, Source, Table};
 
 /// The rows of a source that have some weight, and no more gaps than the estimator can take.
 pub(super) struct UsableRows<'a, S> {
@@ -76,6 +76,12 @@ impl<'a, S: Source> UsableRows<'a, S> {
 
     pub fn is_bootstrapped(&self) -> bool {
         self.bootstrap.is_some()
+    }
+
+    /// What a model records of the rows behind a `survey`.
+    pub fn origin(&self, survey: &Survey) -> Origin {
+        let (rows, effective_rows) = (survey.rows(), survey.effective_rows());
+        Origin::Rows { rows, effective_rows, incomplete_rows: self.incomplete() }
     }
 
     pub fn incomplete(&self) -> u64 {

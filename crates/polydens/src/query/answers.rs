@@ -1,14 +1,12 @@
 //! The questions that have one answer for each row.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use crate::distribution::{Conditional, Density};
 use polydens_dist::Workspace;
 
-use super::plans::Question;
 use super::points::Points;
 use super::{Query, Tally};
+use crate::distribution::Density;
 use crate::error::quoted;
 use crate::{Error, Result, Source, Summary, Table};
 
@@ -50,11 +48,8 @@ impl Query {
     pub fn cdf(&self, rows: &Table<'_>) -> Result<Vec<f64>> {
         self.check_subject()?;
         self.check_ordered()?;
-        let (plans, distribution) = (self.model.plans(), self.model.distribution());
         self.run(&self.read(rows, &self.targets())?, 1, |group, out, workspace| {
-            let plan = plans
-                .cumulatives
-                .get(group.question, |of, given| distribution.cumulative(of, given))?;
+            let plan = group.question.cumulative(&self.model)?;
             Ok(plan.cdf(group.points, out, workspace)?)
         })
     }
@@ -105,12 +100,8 @@ impl Query {
     pub fn summaries(&self, rows: &Table<'_>) -> Result<Vec<Summary>> {
         self.check_one_column()?;
         self.run_in_tasks(&self.read(rows, &[])?, 1, SUMMARY_TASK_ROWS, |group, out, workspace| {
-            Ok(self.conditional(group.question)?.summaries(
-                group.points,
-                REGION_MASS,
-                out,
-                workspace,
-            )?)
+            let plan = group.question.conditional(&self.model)?;
+            Ok(plan.summaries(group.points, REGION_MASS, out, workspace)?)
         })
     }
 
@@ -125,26 +116,18 @@ impl Query {
         probabilities: &[f64],
     ) -> Result<Vec<f64>> {
         self.run(points, probabilities.len(), |group, out, workspace| {
-            let plan = self.conditional(group.question)?;
+            let plan = group.question.conditional(&self.model)?;
             Ok(plan.quantiles(group.points, probabilities, out, workspace)?)
         })
     }
 
     fn density(&self, points: &Points<'_>, kernel: DensityKernel) -> Result<Vec<f64>> {
-        let (plans, distribution) = (self.model.plans(), self.model.distribution());
         self.run(points, 1, |group, out, workspace| {
-            let plan =
-                plans.densities.get(group.question, |of, given| distribution.density(of, given))?;
+            let plan = group.question.density(&self.model)?;
             let negative = kernel(&plan, group.points, out, workspace)? as u64;
             self.counters.add(Tally { negative, ..Tally::default() });
             Ok(())
         })
-    }
-
-    fn conditional(&self, question: &Question) -> Result<Arc<Conditional>> {
-        let plan =
-            |of: &[usize], given: &[usize]| self.model.distribution().conditional(of[0], given);
-        self.model.plans().conditionals.get(question, plan)
     }
 
     pub(super) fn check_subject(&self) -> Result<()> {

@@ -81,16 +81,14 @@ impl Query {
         seed: u64,
         stream: u64,
     ) -> Result<Vec<Vec<f64>>> {
-        let (distribution, width) = (self.model.distribution(), shown.len());
+        let width = shown.len();
         let task_rows = if points.present().next().is_none() { FREE_TASK_ROWS } else { TASK_ROWS };
         let by_row =
             self.run_in_tasks(points, width, task_rows, |group, out: &mut [f64], workspace| {
                 let given = group.question.given.clone();
                 let of = shown.iter().copied().filter(|j| !given.contains(j)).collect();
                 let question = Question { of, given };
-                let samplers = &self.model.plans().samplers;
-                let sampler =
-                    samplers.get(&question, |of, given| distribution.sampler(of, given))?;
+                let sampler = question.sampler(&self.model)?;
                 let mut columns: Vec<Vec<f64>> =
                     group.points.iter().map(|values| values.to_vec()).collect();
                 question.of.iter().for_each(|&j| columns[j].resize(out.len() / width, 0.0));

@@ -3,6 +3,7 @@
 use polydens_dist::mixture::Filler;
 
 use super::Query;
+use super::plans::filler;
 use super::points::Points;
 use super::tasks::{for_each_chunk, with_workspace};
 use crate::{Model, Result};
@@ -13,8 +14,8 @@ const TASK_ROWS: usize = 192;
 /// `points` with the median or the likeliest label in each gap, and in place of each unseen label.
 pub(super) fn expected<'p>(model: &Model, mut points: Points<'p>) -> Result<Points<'p>> {
     points.forget_unseen(model);
-    let fills = match model.mixture() {
-        Some(mixture) => by_filler(model.plans().filler.get_or_init(|| mixture.filler()), &points)?,
+    let fills = match filler(model) {
+        Some(filler) => by_filler(filler, &points)?,
         None => by_quantiles(model, &points)?,
     };
     for ((column, fills), meaning) in points.columns.iter_mut().zip(fills).zip(model.meanings()) {

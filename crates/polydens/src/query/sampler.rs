@@ -49,12 +49,7 @@ impl Query {
         let given = self.with_role(|role| matches!(role, Role::Fixed(value) if !value.is_nan()));
         let of = self.shown().into_iter().filter(|column| !given.contains(column)).collect();
         let question = Question { of, given };
-        let distribution = self.model.distribution();
-        let plan = self
-            .model
-            .plans()
-            .samplers
-            .get(&question, |of, given| distribution.sampler(of, given))?;
+        let plan = question.sampler(&self.model)?;
         let start = self
             .roles
             .iter()

@@ -1,5 +1,6 @@
 //! Log densities that need only compare rows with the same gaps and conditions.
 
+use crate::query::plans::filler;
 use crate::query::points::Points;
 use crate::query::tasks::{for_each_chunk, with_workspace};
 use crate::query::{Query, Role};
@@ -14,9 +15,9 @@ const TASK_ROWS: usize = 48;
 /// alike, so ranks stay calibrated.
 pub(super) fn scores(query: &Query, points: &Points<'_>) -> Result<Vec<f64>> {
     let model = &query.model;
-    let Some(mixture) = model.mixture().filter(|mixture| mixture.response().is_none()) else {
+    if model.mixture().is_none() || model.response().is_some() {
         return query.log_pdf_at(points);
-    };
+    }
     let targets = query.targets();
     let cell = |column: usize, row: usize| match query.roles[column] {
         Role::Fixed(value) => value,
@@ -30,11 +31,10 @@ pub(super) fn scores(query: &Query, points: &Points<'_>) -> Result<Vec<f64>> {
         (2..columns.len()).contains(&seen.count())
     };
     let (rough, exact): (Vec<usize>, Vec<usize>) = (0..points.rows).partition(is_integrated);
-    if rough.is_empty() {
+    let Some(filler) = rough.first().and_then(|_| filler(model)) else {
         return query.log_pdf_at(points);
-    }
+    };
 
-    let filler = model.plans().filler.get_or_init(|| mixture.filler());
     let mut logs = vec![0.0; rough.len()];
     for_each_chunk(&mut logs, TASK_ROWS, |(task, logs)| {
         let rows = &rough[task * TASK_ROWS..][..logs.len()];
