@@ -121,12 +121,13 @@ impl Conditional {
             return space;
         }
         let floor = if let Form::Squared { floor } = self.series.form() { floor } else { 0.0 };
-        curves.samples.fill(rows.len(), space.nodes.len(), floor);
+        curves.samples.fill(rows.len(), space.nodes.len(), 0.0);
+        let floors = &mut [if self.is_average() { 0.0 } else { floor }; Block::ROWS];
         StandIns::for_each(self.stand_ins.as_ref(), &self.series, rows, |rows| {
             for contraction in std::iter::once(&self.contraction).chain(&self.others) {
                 contraction.apply(rows);
                 if self.is_average() {
-                    normalise(&mut rows.remainder, floor);
+                    normalise(&mut rows.remainder, floor, floors);
                 }
                 for fibre in &self.fibres {
                     curves.fibre.reshape(rows.len(), fibre.len());
@@ -140,6 +141,9 @@ impl Conditional {
                 }
             }
         });
+        for node in 0..space.nodes.len() {
+            lanes::update(curves.samples.column_mut(node), floors, |sum, floor| sum + floor);
+        }
         space.fit(curves);
         space
     }
@@ -212,11 +216,13 @@ impl Conditional {
     }
 }
 
-/// Scales each row's square to mass 1, so that the series of an average count alike.
-fn normalise(coefficients: &mut Block, floor: f64) {
+/// Scales each row's square to mass 1, so that the series of an average count alike, and adds
+/// what becomes of its `floor` to the `floors`.
+fn normalise(coefficients: &mut Block, floor: f64, floors: &mut [f64]) {
     let scales = &mut [0.0; Block::ROWS][..coefficients.rows()];
     coefficients.row_dots(coefficients, scales);
     lanes::map(scales, move |mass| (mass + floor).sqrt().recip());
+    lanes::update(floors, scales, move |sum, scale| (scale * scale).mul_add(floor, sum));
     for k in 0..coefficients.columns() {
         lanes::update(coefficients.column_mut(k), scales, |value, scale| value * scale);
     }

@@ -1,12 +1,13 @@
 //! Joint, marginal and conditional densities.
 
 use polydens_dist::Workspace;
-use polydens_dist::mixture::{Link, Member, Mixture};
+use polydens_dist::mixture::{Link, Member, Mixture, Scaling};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
 use crate::cases::{
-    ANY, assert_near, brute, cdf, link, log_pdf, polynomial, repeated, single, varied,
+    ANY, assert_near, brute, cdf, chain, link, log_pdf, polynomial, repeated, single, straight,
+    varied,
 };
 
 const POINTS: [[f64; 3]; 5] =
@@ -197,5 +198,32 @@ fn two_columns_behind_two_hidden_ones_match_quadrature_in_any_company() {
         }
         let fresh = single(vec![ANY; 4], links.clone());
         assert_eq!(log_pdf(&fresh, &of, &[], &repeated(&points[2], 1)), [together[2]]);
+    }
+}
+
+#[test]
+fn a_narrow_chain_fades_beside_a_wide_one() {
+    let links = || vec![link(0, 4, 1.0, &[]), link(1, 4, 0.9, &[(0, &[(0, 0)], 0.3)])];
+    let chains = [0.002, 1.0].map(|spread| chain(1.0, links(), Scaling { centre: 0.0, spread }));
+    let members = vec![Member { weight: 1.0, frame: 0, chains: chains.into() }];
+    let mixture = Mixture::new(vec![ANY; 2], vec![vec![straight(); 2]], members, None).unwrap();
+    for y in [0.03, 0.1, 1.0] {
+        let expected = brute(&mixture, &[1], &[0.0, y], 100_000).ln();
+        assert_near(log_pdf(&mixture, &[1], &[], &repeated(&[0.0, y], 1))[0], expected, 0.01, y);
+    }
+}
+
+#[test]
+fn a_child_that_is_all_but_a_function_of_its_hidden_parent_is_found() {
+    let bent = [(0, &[(1, 0)][..], 0.3), (0, &[(1, 1)], 0.6), (0, &[(1, 3)], 0.1)];
+    let mixture = |scale: f64| {
+        let hidden = link(1, 8, 1.0, &[(0, &[(0, 0)], 0.5)]);
+        single(vec![ANY; 3], vec![link(0, 8, 1.0, &[]), hidden, link(2, 64, scale, &bent)])
+    };
+    for y in [-1.9, -1.1, -0.4, 0.3, 0.8, 1.5] {
+        // The integral barely depends on the thickness, and quadrature can resolve this one.
+        let expected = brute(&mixture(2e-3), &[0, 2], &[0.3, 0.0, y], 100_000).ln();
+        let found = log_pdf(&mixture(1e-7), &[0, 2], &[], &repeated(&[0.3, 0.0, y], 1))[0];
+        assert_near(found, expected, 0.01, y);
     }
 }

@@ -222,11 +222,12 @@ fn cdfs_quantiles_and_summaries_respect_the_cells() {
 
             let mut summary = [Summary::default()];
             plan.summaries(&slices(&point), 0.8, &mut summary, workspace).unwrap();
-            let [Summary { mean, median, mode, region, .. }] = summary;
+            let [Summary { mean, sd, median, mode, region }] = summary;
             let sum = |f: &dyn Fn(f64) -> f64| -> f64 {
                 probabilities.iter().enumerate().map(|(k, p)| p * f(k as f64)).sum()
             };
             assert_near(mean, sum(&|x| x), 0.02, given);
+            assert_near(sd, sum(&|x| (x - mean).powi(2)).sqrt(), 0.015, given);
             assert_eq!(median, quantiles[2]);
             assert!(probabilities.iter().all(|p| *p < probabilities[mode as usize] + 5e-3));
             assert!(sum(&|x| f64::from(region.iter().any(|r| r.0 <= x && x <= r.1))) > 0.79);

@@ -1,7 +1,7 @@
 //! Quantiles and summaries.
 
 use polydens_basis::{Degree, Law};
-use polydens_dist::{Series, Summary, Workspace};
+use polydens_dist::{Ensemble, Series, Summary, Workspace};
 
 use crate::cases::{FORMS, LAWS, assert_close, cdf, grid, integrate, pdf, random, several};
 
@@ -89,4 +89,19 @@ fn bare_references_have_their_textbook_summaries() {
     let series = random(&LAWS[..1], Degree::Tensor, 0, FORMS[0]);
     let flat = summary(&series, &[], &[0.0]);
     assert_close(flat.region[0].1 - flat.region[0].0, 4.5, 1e-12, &series);
+}
+
+#[test]
+fn an_ensemble_gives_each_draw_an_equal_say_in_its_quantiles() {
+    let first = random(&LAWS[..2], Degree::Total, 3, FORMS[0]);
+    let reversed = first.coefficients().iter().rev().copied().collect();
+    let second = Series::new(first.axes().to_vec(), first.terms().clone(), reversed, FORMS[0]);
+    let draws = vec![first, second.unwrap()];
+    let plan = Ensemble::new(draws.clone(), 0).unwrap().conditional(0, &[1]).unwrap();
+    for (given, p) in [(0.2, 0.1), (1.4, 0.5), (3.5, 0.8)] {
+        let mut x = [0.0];
+        plan.quantiles(&[&[0.0], &[given]], &[p], &mut x, &mut Workspace::default()).unwrap();
+        let masses = draws.iter().map(|draw| cdf(draw, &[0], &[1], &[x[0], given]));
+        assert_close(masses.sum::<f64>() / 2.0, p, 1e-9, &draws[0]);
+    }
 }
