@@ -218,12 +218,17 @@ fn a_child_that_is_all_but_a_function_of_its_hidden_parent_is_found() {
     let bent = [(0, &[(1, 0)][..], 0.3), (0, &[(1, 1)], 0.6), (0, &[(1, 3)], 0.1)];
     let mixture = |scale: f64| {
         let hidden = link(1, 8, 1.0, &[(0, &[(0, 0)], 0.5)]);
-        single(vec![ANY; 3], vec![link(0, 8, 1.0, &[]), hidden, link(2, 64, scale, &bent)])
+        let sharp = vec![link(0, 8, 1.0, &[]), hidden, link(2, 64, scale, &bent)];
+        // Beside this chain, a climb that stops short would leave the sharp one looking negligible.
+        let broad = (0..3).map(|column| link(column, 8, 1.0, &[])).collect();
+        let chains = [sharp, broad].map(|links| chain(1.0, links, Scaling::IDENTITY)).into();
+        let members = vec![Member { weight: 1.0, frame: 0, chains }];
+        Mixture::new(vec![ANY; 3], vec![vec![straight(); 3]], members, None).unwrap()
     };
     for y in [-1.9, -1.1, -0.4, 0.3, 0.8, 1.5] {
         // The integral barely depends on the thickness, and quadrature can resolve this one.
         let expected = brute(&mixture(2e-3), &[0, 2], &[0.3, 0.0, y], 100_000).ln();
-        let found = log_pdf(&mixture(1e-7), &[0, 2], &[], &repeated(&[0.3, 0.0, y], 1))[0];
+        let found = log_pdf(&mixture(1e-5), &[0, 2], &[], &repeated(&[0.3, 0.0, y], 1))[0];
         assert_near(found, expected, 0.01, y);
     }
 }

@@ -9,6 +9,8 @@ use super::{Coordinates, Route, Site, Tools, Visit, share};
 
 /// The prior can miss a sharp peak altogether, so a chain with even this share is climbed.
 const WORTH_A_CLIMB: f64 = 1e-8;
+/// The most that explaining a misfit is expected to cost, in log density.
+const MOST_COST: f64 = 12.0;
 /// A chain with this share grows until its peak is resolved.
 const WORTH_RESOLVING: f64 = 1e-5;
 /// While one point has this much of a cloud's weight, its peak is not resolved.
@@ -138,9 +140,10 @@ impl Cloud {
     /// How far the log of the prior's estimate may fall short.
     ///
     /// A misfit that costs a light-tailed link dearly may cost a heavy-tailed parent only its log.
+    /// If the link is sharp, it may cost nothing: the points have merely fallen beside the peak.
     fn headroom(&self) -> f64 {
         let misfit = (-self.log_mass).max(0.0);
-        (misfit - 6.0 * misfit.ln_1p()).max(0.0)
+        (misfit - (6.0 * misfit.ln_1p()).min(MOST_COST)).max(0.0)
     }
 
     fn is_outlying(&self) -> bool {

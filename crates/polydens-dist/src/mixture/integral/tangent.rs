@@ -11,7 +11,7 @@ const FARTHEST: f64 = 1e7;
 /// Reweighted least-squares steps for each linearisation.
 const REWEIGHTINGS: usize = 4;
 /// Linearisations in one climb.
-const MOST_LEGS: usize = 4;
+const MOST_LEGS: usize = 8;
 /// A climb that moves no residual further than this, nor by as many of its peak's widths, has stayed
 /// where its tangent holds.
 const NEAR: f64 = 2.0;
