@@ -24,9 +24,8 @@ const LEAST_PORTION: f64 = 2e-3;
 const TEMPER: f64 = 0.7;
 /// A fit sees one peak. Of this many points or more, a third follow the prior, to find any others.
 const FEWEST_SHARED: usize = 48;
-/// The points of a row; and of one that lacks a single number, along which they spread more evenly.
+/// The points of a row.
 const POINTS: f64 = 768.0;
-const LINE_POINTS: f64 = 256.0;
 
 /// One chain at one row.
 #[derive(Debug, Default)]
@@ -94,9 +93,8 @@ impl Search {
             }
             sweep(self, Stage::Weigh);
             // The pools' errors are averaged, so each may be coarser than the whole.
-            self.allot(parts.len(), |poll, portion| {
-                let is_line = poll.gaps.len() == 1 && !poll.lacks_label();
-                let budget = if is_line { LINE_POINTS } else { POINTS } * weight.sqrt();
+            let budget = POINTS * weight.sqrt();
+            self.allot(parts.len(), |_, portion| {
                 let count = ((portion * budget).ceil() as usize).next_multiple_of(VECTOR);
                 usize::from(portion >= LEAST_PORTION.min(most)) * count
             });
