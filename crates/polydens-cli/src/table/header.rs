@@ -92,16 +92,17 @@ fn recurs(first: &Record, rows: &[Record]) -> bool {
     (0..first.len()).all(|position| recurs(position) && is_words(position))
 }
 
-/// Whether the first of several `rows` has nothing but dashes, which no other uses for a gap.
+/// Whether the first of several `rows` is a rule, or has a dash in every cell where no other has one.
 fn starts_with_dashes(rows: &[Record]) -> bool {
-    let is_bare = |cell: &[u8]| cell.trim_ascii().iter().all(|&byte| byte == b'-');
-    let has_dashes = |row: &Record| row.cells().any(|cell| is_bare(cell) && cell.contains(&b'-'));
+    let is_dashes = |cell: &[u8]| {
+        cell.contains(&b'-') && cell.trim_ascii().iter().all(|byte| b"-+:".contains(byte))
+    };
     let [first, rest @ ..] = rows else { return false };
-    first.len() > 1
-        && first.cells().all(is_bare)
-        && has_dashes(first)
+    let is_rule = first.cells().filter(|cell| !cell.is_empty()).all(is_dashes)
+        && first.cells().any(|cell| cell.trim_ascii().len() > 2);
+    (is_rule || first.len() > 1 && first.cells().all(is_dashes))
         && rest.iter().any(|row| !row.is_empty_from(0))
-        && !rest.iter().any(has_dashes)
+        && !rest.iter().any(|row| row.cells().any(is_dashes))
 }
 
 /// A remark, a spreadsheet's hint or the fence of a code block.

@@ -97,12 +97,13 @@ fn empty_rows_are_rows() {
 
 #[test]
 fn dashes_under_the_header_are_no_row_unless_they_may_be_gaps() {
-    for dashes in ["-,-", "-,", "--- , -----"] {
+    for dashes in ["-,-", "--- , -----", "----+----", "---:,:---"] {
         let text = format!("x,y\n{dashes}\n1,2\n3,4\n");
         assert_eq!(read(&text, &["x"]).unwrap(), "[[1.0, 3.0]]");
         assert!(open(text).unwrap().layout().notices[0].starts_with("line 2 has only dashes"));
     }
     assert_eq!(read("x,y\n-,-\n1,-\n3,4\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
+    assert_eq!(read("x,y\n,-\n1,2\n3,4\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
     assert_eq!(read("x,y\n-,2\n1,2\n3,4\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
     assert_eq!(read("x,y\n-,-\n", &["x"]).unwrap(), "[[NaN]]");
     assert_eq!(read("x\n-\n1\n3\n", &["x"]).unwrap(), "[[NaN, 1.0, 3.0]]");
