@@ -37,6 +37,8 @@ impl Link {
     pub const MAX_DEGREE: usize = 24;
     /// `ε`.
     pub const FLOOR: f64 = 1e-3;
+    /// The share of mass that lies past the ends, so that densities stay finite there: `e⁻²⁵`.
+    pub(super) const LEAK: f64 = 1.388_794_386_496_402e-11;
 
     pub(super) fn check(&self) -> Result<(), Error> {
         let (low, high) = self.log_scale_limits;

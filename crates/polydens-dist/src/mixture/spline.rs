@@ -6,6 +6,8 @@ use crate::Error;
 
 /// Keeps the square of any warped value finite.
 const FARTHEST: f64 = 1e100;
+/// A piece that ends at this share of its mean slope is seven times as steep as its neighbour.
+const CLIFF: f64 = 0.25;
 
 /// A rational-quadratic spline through increasing knots, which goes on straight past both ends.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,6 +48,15 @@ impl Spline {
     /// The knots' inputs and outputs.
     pub fn knots(&self) -> (&[f64], &[f64]) {
         (&self.inputs, &self.outputs)
+    }
+
+    /// The inputs of each piece that is far steeper than a neighbour, where a density has a spike.
+    pub(super) fn cliffs(&self) -> impl Iterator<Item = (f64, f64)> {
+        let is_cliff = |&k: &usize| {
+            let (_, _, start, end) = self.piece(k);
+            start.min(end) < CLIFF
+        };
+        (0..self.inputs.len() - 1).filter(is_cliff).map(|k| (self.inputs[k], self.inputs[k + 1]))
     }
 
     /// The map at `x`, and its slope there.

@@ -9,3 +9,4 @@ mod gaps;
 mod mixed;
 mod one_column;
 mod parts;
+mod sharp;

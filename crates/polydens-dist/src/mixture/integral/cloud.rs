@@ -5,7 +5,7 @@ use polydens_basis::{Block, lanes};
 use super::lattice::{SIZES, Tails};
 use super::proposal::Proposal;
 use super::tangent::Start;
-use super::{Coordinates, Route, Site, Tools, Visit, share};
+use super::{Coordinates, Site, Tools, Visit, share};
 
 /// The prior can miss a sharp peak altogether, so a chain with even this share is climbed.
 const WORTH_A_CLIMB: f64 = 1e-8;
@@ -26,6 +26,8 @@ const SATURATED: f64 = 30.0;
 const SEARCHING_GRAIN: f64 = 4e-4;
 /// A point this far from the heaviest, in residuals, may be at the foot of another peak.
 const APART: f64 = 1.0;
+/// A broad batch is aimed as if the blurred links were this many times wider still.
+const BROADENING: f64 = 4.0;
 /// No batch after the first two evaluates more links than this, summed over its points.
 const MOST_WORK: usize = 40_000;
 /// The width of the box that a resampled point is moved within, in units of the narrowest batch.
@@ -60,6 +62,7 @@ pub struct Cloud {
     /// Whether the last batch left that point the heaviest.
     stuck: bool,
     blurs: Vec<(usize, f64)>,
+    broadened: Vec<(usize, f64)>,
 }
 
 impl Cloud {
@@ -71,7 +74,7 @@ impl Cloud {
         prior.reset(route.hidden.len());
         self.blurs.clear();
         // Along one number there is no sheet to miss.
-        if route.is_for_mass && route.hidden.len() > 1 + route.labels.len() {
+        if route.hidden.len() > 1 + route.labels.len() {
             tools.tangent.find_blurs(site, &mut tools.walker, prior, &mut self.blurs);
         }
         self.add_batch(site, tools);
@@ -108,6 +111,11 @@ impl Cloud {
         let dimensions = site.route.hidden.len();
         let mut proposal = std::mem::take(&mut self.batches[self.len].proposal);
         proposal.reset(dimensions);
+        // No straight proposal follows a curved sheet, so every other batch spreads over all of it.
+        let is_broad = self.len.is_multiple_of(2)
+            && self.len >= AFAR
+            && !self.is_outlying()
+            && !self.blurs.is_empty();
         let filled = dimensions <= MOST_FILLED_DIMENSIONS;
         let (origin, start) = match self.len {
             1 => (None, Some(Start::Bold)),
@@ -116,6 +124,7 @@ impl Cloud {
                 (None, Some(Start::Bold))
             }
             2 => (Some(self.heaviest), Some(Start::Contrary)),
+            _ if is_broad => (None, Some(Start::Bold)),
             3 if filled => (Some(self.rival()), Some(Start::Near)),
             _ if filled && (self.stuck || !unresolved) => (Some(self.heaviest), None),
             _ => (Some(self.heaviest), Some(Start::Near)),
@@ -127,7 +136,9 @@ impl Cloud {
                 .zip(self.coordinates(point))
                 .for_each(|(centre, r)| *centre = r);
         }
-        let blurred = Site { blurs: &self.blurs, ..site };
+        self.broadened.clear();
+        self.broadened.extend(self.blurs.iter().map(|&(step, least)| (step, BROADENING * least)));
+        let blurred = Site { blurs: if is_broad { &self.broadened } else { &self.blurs }, ..site };
         match start {
             Some(start) => tools.tangent.climb(blurred, &mut tools.walker, &mut proposal, start),
             None => tools.tangent.shape(blurred, &mut tools.walker, &mut proposal),
@@ -249,7 +260,7 @@ impl Cloud {
     /// Replaces uniform numbers, one for each hidden link, by the residuals of a draw.
     ///
     /// The draw is the point that `pick` selects by weight, moved a little so that none repeats.
-    pub fn resample(&self, route: &Route, pick: f64, uniforms: &mut [f64]) {
+    pub fn resample(&self, site: Site, tools: &mut Tools, pick: f64, uniforms: &mut [f64]) {
         let (batches, goal) = (&self.batches[..self.len], pick * self.total);
         let narrowest = batches
             .iter()
@@ -257,13 +268,14 @@ impl Cloud {
             .max_by(|a, b| a.concentration().total_cmp(&b.concentration()));
         uniforms.iter_mut().for_each(|u| *u = JITTER * (*u - 0.5));
         narrowest.inspect(|proposal| proposal.stretch(uniforms));
-        route.labels.iter().for_each(|&label| uniforms[label] = 0.0);
+        site.route.labels.iter().for_each(|&label| uniforms[label] = 0.0);
         for Batch { points, values, .. } in batches {
             let index = values.column(RUNNING).partition_point(|&running| running < goal);
             if index < points.rows() {
                 uniforms.iter_mut().enumerate().for_each(|(j, r)| *r += points.column(j)[index]);
-                return;
+                break;
             }
         }
+        tools.tangent.sharpen(site, &mut tools.walker, &self.blurs, uniforms);
     }
 }

@@ -12,7 +12,7 @@ use super::{Role, Route, Site, Walker};
 use crate::mixture::Chain;
 
 /// The values of the first link that the second is tabulated at.
-const NODES: usize = 65;
+const SLICES: usize = 65;
 /// A cell of this radius or more has a table of its own, since its middle cannot stand for it.
 const WIDE: f64 = 0.05;
 /// Wide cells' middles are at least a width apart, so no two share a slot.
@@ -34,7 +34,7 @@ impl Margin {
         let mut observed = route.walk.iter().filter(|(_, role)| !matches!(role, Role::Hidden(_)));
         let (&(first, role), second) = (observed.next()?, observed.next().map(|link| link.0));
         let slots =
-            chain.steps()[first].label().map_or(NODES + WIDE_SLOTS, |link| 1 + link.classes);
+            chain.steps()[first].label().map_or(SLICES + WIDE_SLOTS, |link| 1 + link.classes);
         let slices = (0..second.map_or(0, |_| slots)).map(|_| OnceLock::new()).collect();
         Some(Self { first, alone: (role == Role::Dependent).then(OnceLock::new), second, slices })
     }
@@ -66,10 +66,10 @@ impl Margin {
         let view = match first.number() {
             None => View::Of(slice((middle + 1.0) as usize, &|| cell)),
             Some(_) if radius >= WIDE && is_reached => {
-                View::Of(slice(NODES + ((middle + REACH) / (2.0 * WIDE)) as usize, &|| cell))
+                View::Of(slice(SLICES + ((middle + REACH) / (2.0 * WIDE)) as usize, &|| cell))
             }
             Some(link) => {
-                let nodes = Nodes::new(NODES, link.ends);
+                let nodes = Nodes::new(SLICES, link.ends);
                 let stencil = nodes.stencil(middle);
                 let at = |node: usize| slice(node, &|| (nodes.value(node), 0.0));
                 View::Between([0, 1, 2, 3].map(|k| stencil.first + k).map(at), stencil)

@@ -36,8 +36,6 @@ pub struct Route {
     pub dependent: Vec<Student>,
     /// The link of the first wanted column.
     pub watched: Option<usize>,
-    /// Whether only the integral matters, and not where its mass lies.
-    pub is_for_mass: bool,
 }
 
 impl Route {

@@ -1,12 +1,12 @@
 //! Evenly spread draws of one chain, which any number of rows can share.
 
+mod tabulating;
+
 use std::ops::Range;
 use std::sync::OnceLock;
 
 use polydens_basis::{Block, lanes};
 
-use super::nodes::Nodes;
-use super::table::Table;
 use super::{Walker, kronecker_steps, share};
 use crate::inversion::Precision;
 use crate::mixture::strand::Strand;
@@ -19,8 +19,7 @@ const FEWEST: usize = 4 * Block::ROWS;
 const MOST: usize = 128 * Block::ROWS;
 /// A conditioned swarm has this many times fewer.
 const THINNING: usize = 4;
-const NODES: usize = 129;
-/// A link narrower than this, in its column's spreads, is blurred to twice as much. The draws
+/// A link narrower than this, in the spreads of its column, is blurred to twice as much. The draws
 /// then smooth its locations as a kernel estimate would.
 const SHARP: f64 = 0.035;
 
@@ -32,8 +31,9 @@ pub struct Swarm {
     /// Moves the sequence of points, so that the chains' errors differ.
     offset: f64,
     values: Vec<OnceLock<Vec<f64>>>,
-    /// How far each draw misses the condition, and how much of that only blurring let it.
+    /// In a conditioned swarm, how far each draw puts the given link's location from its value.
     misses: Vec<f64>,
+    /// The part of that which the link would not have allowed, had it not been blurred.
     slips: Vec<f64>,
     /// How much the repeats among the draws can add to a variance.
     crowding: f64,
@@ -89,68 +89,6 @@ impl Swarm {
             slips: pick(&slips),
             crowding,
         }
-    }
-
-    /// The mean over the draws of the `step`'s link.
-    pub fn tabulate(&self, strand: Strand, step: usize, walker: &mut Walker) -> Table {
-        match &strand.chain.steps()[step] {
-            Step::Number(link, _) => self.tabulate_number(strand, step, link, walker),
-            Step::Label(link) => {
-                let mut sums = vec![Sums::default(); link.classes];
-                self.for_each_block(strand, step, walker, |_, Walker { probabilities, .. }| {
-                    sums.iter_mut()
-                        .zip(0..)
-                        .for_each(|(sums, k)| sums.add(probabilities.column(k)));
-                });
-                Table { entries: self.entries(&sums, 0.0), ..Table::default() }
-            }
-        }
-    }
-
-    fn tabulate_number(
-        &self,
-        strand: Strand,
-        step: usize,
-        link: &Link,
-        walker: &mut Walker,
-    ) -> Table {
-        let (mut locations, mut log_scales) = (Vec::with_capacity(self.count), 0.0);
-        self.for_each_block(strand, step, walker, |_, Walker { placed, .. }| {
-            locations.extend(placed.locations());
-            log_scales += placed.log_scales().iter().sum::<f64>();
-        });
-        // What the slips explain of the locations is taken out, or they would widen a ridge.
-        let slope = slope(&self.misses, &locations);
-        lanes::update(&mut locations, &self.slips, move |location, slip| location - slope * slip);
-        let centre = mean(locations.iter().copied());
-        let scatter = 1.25 * mean(locations.iter().map(|location| (location - centre).abs()));
-        let spread = scatter.hypot((log_scales / self.count as f64).exp());
-
-        let (low, high) = link.ends;
-        let nodes = Nodes::new(NODES, ((low - centre) / spread, (high - centre) / spread));
-        let (mut sums, weights) = (vec![Sums::default(); NODES], &mut [0.0; Block::ROWS]);
-        self.for_each_block(strand, step, walker, |span, Walker { placed, values, .. }| {
-            if slope != 0.0 {
-                link.move_to(&locations[span], placed);
-            }
-            blur_if_sharp(link, spread, placed);
-            for (node, sums) in sums.iter_mut().enumerate() {
-                lanes::fill(values, nodes.value(node).mul_add(spread, centre));
-                lanes::fill(weights, 0.0);
-                link.add_log_pdf(placed, values, weights);
-                lanes::map(weights, share);
-                sums.add(weights);
-            }
-        });
-        Table { centre, log_spread: spread.ln(), nodes, entries: self.entries(&sums, spread.ln()) }
-    }
-
-    fn entries(&self, sums: &[Sums], log_scale: f64) -> Vec<[f32; 2]> {
-        let entry = |&Sums { weights, squares }: &Sums| {
-            let log = (weights / self.count as f64).ln() + log_scale;
-            [log as f32, (self.crowding * squares / (weights * weights)) as f32]
-        };
-        sums.iter().map(entry).collect()
     }
 
     /// Each draw's density of one cell of the `step`, its miss and its slip.
@@ -229,35 +167,9 @@ impl Swarm {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-struct Sums {
-    weights: f64,
-    squares: f64,
-}
-
-impl Sums {
-    fn add(&mut self, weights: &[f64]) {
-        self.weights += lanes::dot(weights, &[1.0; Block::ROWS]);
-        self.squares += lanes::dot(weights, weights);
-    }
-}
-
 fn blur_if_sharp(link: &Link, spread: f64, placed: &mut Placed) {
     let sharp = lanes::count(placed.inverse_scales(), |inverse| inverse * SHARP * spread > 1.0);
     if 2 * sharp > Block::ROWS {
         link.blur(2.0 * SHARP * spread, placed);
     }
-}
-
-fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
-    let count = values.len() as f64;
-    values.sum::<f64>() / count
-}
-
-/// The least-squares slope of `y` on `x`, or 0 if `x` is empty or does not vary.
-fn slope(x: &[f64], y: &[f64]) -> f64 {
-    let centre = mean(x.iter().copied());
-    let deviations: Vec<f64> = x.iter().map(|x| x - centre).collect();
-    let squares = lanes::dot(&deviations, &deviations);
-    if squares > 1e-12 { lanes::dot(&deviations, y) / squares } else { 0.0 }
 }

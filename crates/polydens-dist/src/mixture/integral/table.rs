@@ -1,7 +1,7 @@
 //! One column's density, as some draws of its parents estimate it at fixed nodes.
 
 use super::nodes::{Nodes, REACH, Stencil};
-use crate::mixture::Step;
+use crate::mixture::{Link, Step};
 
 /// Below this standardised log density, parents beyond all the draws may be the best explanation.
 const LOG_REMOTE: f64 = -8.0;
@@ -39,7 +39,10 @@ pub enum View<'a> {
 }
 
 impl Estimate {
-    const IMPOSSIBLE: Self = Self { log: -25.0, variance: 1.0, is_remote: true };
+    /// No more than a guess, which tells whether the chain matters to a row.
+    fn guess(log: f64) -> Self {
+        Self { log, variance: 1.0, is_remote: true }
+    }
 
     /// A log that the truth is very likely above.
     pub fn least(self) -> f64 {
@@ -74,8 +77,7 @@ impl Table {
         if value.abs() <= REACH {
             return near;
         }
-        let log = near.log - TAIL_POWER * (value.abs() / REACH).ln();
-        Estimate { log, ..Estimate::IMPOSSIBLE }
+        Estimate::guess(near.log - TAIL_POWER * (value.abs() / REACH).ln())
     }
 }
 
@@ -93,13 +95,13 @@ impl View<'_> {
         let (place, radius) = ((middle - centre) * inverse, radius * inverse);
         let panels = (radius / PANEL).ceil() as usize;
         if !(link.ends.0..=link.ends.1).contains(&middle) {
-            return Estimate::IMPOSSIBLE;
+            return Estimate::guess(Link::LEAK.ln());
         }
         let at = |place: f64| self.read(|table| table.at(place));
         let mean = match panels {
             _ if radius < 0.1 * PANEL => at(place),
             ..=MOST_PANELS => mean_over(at, place, radius, panels),
-            _ => Estimate { log: -radius.ln(), ..Estimate::IMPOSSIBLE },
+            _ => Estimate::guess(-radius.ln()),
         };
         mean.times(Estimate {
             log: -log_spread,

@@ -25,6 +25,8 @@ const BLUR: f64 = 1.0 / 12.0;
 const FEW_DIMENSIONS: usize = 3;
 /// That is worth the loss of its series only if it makes the link this many times as wide.
 const LEAST_WIDENING: f64 = 2.0;
+/// A watched column counts as known to the inverse of this, in its spreads.
+const PINNING: f64 = 1e4;
 
 /// The first step of a climb, which decides the peak that it reaches.
 ///
@@ -70,6 +72,10 @@ pub struct Tangent {
     weights: Vec<f64>,
     /// Each dependent link's step, and the unit of its residual at the centre.
     units: Vec<(usize, f64)>,
+    /// The line of any watched column's value.
+    watched: Vec<f64>,
+    /// The residual that each blurred link is to have once it is sharp again.
+    goals: Vec<f64>,
 }
 
 /// The references of the hidden links, and of the dependent ones.
@@ -127,19 +133,57 @@ impl Tangent {
         let n = proposal.centre.len();
         // At the observed values the slopes would include the scales', which grow with the misfit.
         self.linearise_at(site, walker, &proposal.centre, |visit| visit.placed.locations()[n]);
+        // A watched column is as good as observed: no blur may widen its distribution.
+        self.lines.extend(self.watched.iter().map(|slope| slope * PINNING));
         self.weights.clear();
-        self.weights.resize(n + self.units.len(), 1.0);
+        self.weights.resize(n + self.lines.len() / (n + 1), 1.0);
         self.factorise(proposal);
         for (line, &(step, unit)) in self.lines.chunks_mut(n + 1).zip(&self.units) {
             proposal.whiten(&mut line[..n]);
             // By its leverage, the residual's spread given all the others.
             let spread = (1.0 - dot(&line[..n], line)).max(1e-14).sqrt().recip();
-            let widening = spread * if n > FEW_DIMENSIONS { 2.0 * BLUR } else { BLUR };
+            // A wavy location is steep, but spreads no further than its standardised column.
+            let widening =
+                spread.min(unit.recip()) * if n > FEW_DIMENSIONS { 2.0 * BLUR } else { BLUR };
             if widening > LEAST_WIDENING {
                 blurs.push((step, widening * unit));
             }
         }
         proposal.reset(n);
+    }
+
+    /// Moves a `point` of the blurred integrand straight onto the sheet of the true one.
+    pub fn sharpen(
+        &mut self,
+        site: Site,
+        walker: &mut Walker,
+        blurs: &[(usize, f64)],
+        point: &mut [f64],
+    ) {
+        self.goals.clear();
+        for _ in 0..if blurs.is_empty() { 0 } else { MOST_LEGS } {
+            self.linearise(site, walker, point);
+            let lines = self.lines.chunks(point.len() + 1).zip(&self.units);
+            let blurred = lines.filter_map(|(line, &(step, unit))| {
+                blurs.iter().find(|blur| blur.0 == step).map(|blur| (line, unit / blur.1))
+            });
+            if self.goals.is_empty() {
+                let goal =
+                    |(line, shrinkage): (&[f64], f64)| residual(line, point) * shrinkage.min(1.0);
+                self.goals.extend(blurred.clone().map(goal));
+            }
+            let mut is_settled = true;
+            for ((line, _), goal) in blurred.zip(&self.goals) {
+                let (miss, slopes) = (goal - residual(line, point), &line[..point.len()]);
+                let length = dot(slopes, slopes).sqrt().max(1.0);
+                let stride = (miss / length).clamp(-1.0, 1.0) / length;
+                point.iter_mut().zip(slopes).for_each(|(r, slope)| *r += stride * slope);
+                is_settled &= miss.abs() < 1.0;
+            }
+            if is_settled {
+                break;
+            }
+        }
     }
 
     /// Forgets the dependent links.
@@ -199,7 +243,7 @@ impl Tangent {
         centre: &[f64],
         value: impl Fn(&Visit) -> f64,
     ) {
-        let Self { stencil, logs, lines, units, .. } = self;
+        let Self { stencil, logs, lines, units, watched, .. } = self;
         let last = centre.len();
         stencil.reshape(last + 1, last);
         for (j, &r) in centre.iter().enumerate() {
@@ -211,11 +255,14 @@ impl Tangent {
         logs.resize(last + 1, 0.0);
         lines.clear();
         units.clear();
+        watched.clear();
         walker.walk(site, (stencil, Coordinates::Smooth), logs, |visit| {
             if visit.role == Role::Dependent {
                 let residual = |i: usize| visit.placed.misfit(i, value(&visit), visit.radius);
                 push_line(lines, centre, residual);
                 units.push((visit.step, visit.placed.spread(last, visit.radius)));
+            } else if Some(visit.step) == site.route.watched {
+                push_line(watched, centre, |i| visit.values[i]);
             }
         });
     }
@@ -279,7 +326,11 @@ fn push_line(lines: &mut Vec<f64>, centre: &[f64], residual: impl Fn(usize) -> f
 
 /// Each dependent link's residual at `point`.
 fn residuals(lines: &[f64], point: &[f64]) -> impl Iterator<Item = f64> {
-    lines.chunks(point.len() + 1).map(|line| dot(line, point) + line[point.len()])
+    lines.chunks(point.len() + 1).map(|line| residual(line, point))
+}
+
+fn residual(line: &[f64], point: &[f64]) -> f64 {
+    dot(line, point) + line[point.len()]
 }
 
 fn held(value: f64) -> f64 {

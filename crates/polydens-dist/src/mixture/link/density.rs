@@ -6,9 +6,6 @@ use super::placed::{between_ends, residual};
 use super::{Link, Placed};
 use crate::mixture::student::Intervals;
 
-/// The share of mass that lies past a link's ends, so that densities stay finite there: `e⁻²⁵`.
-const LEAK: f64 = 1.388_794_386_496_402e-11;
-
 impl Link {
     /// Adds each row's log density at its value to `sums`. Any number of rows may be placed.
     pub fn add_log_pdf(&self, placed: &mut Placed, values: &[f64], sums: &mut [f64]) {
@@ -92,7 +89,7 @@ impl Link {
         let (low, high) = self.ends;
         if self.is_cut() {
             lanes::combine(factors, masses, values, move |factor, mass, y| {
-                if (y < low) | (y > high) { factor * LEAK } else { factor / mass }
+                if (y < low) | (y > high) { factor * Self::LEAK } else { factor / mass }
             });
         }
     }

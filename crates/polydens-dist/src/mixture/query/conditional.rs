@@ -23,6 +23,8 @@ use crate::{Error, Summary, Workspace, checks};
 pub struct Conditional {
     column: usize,
     support: Support,
+    /// Where the density of the numbers behind its values may have spikes.
+    spikes: Vec<(f64, f64)>,
     given: Evidence,
     /// The column's link in each chain.
     steps: Vec<usize>,
@@ -67,13 +69,33 @@ impl Mixture {
 
         let is_constant = |&column: &usize| !self.domains()[column].varies();
         let closed = !is_constant(&column) && evidence.is_closed();
-        let support = self.support(column);
-        let mut plan =
-            Conditional { column, support, given: evidence, steps, lines, closed, shared: None };
+        let (support, spikes) = (self.support(column), self.spikes(column));
+        let mut plan = Conditional {
+            column,
+            support,
+            spikes,
+            given: evidence,
+            steps,
+            lines,
+            closed,
+            shared: None,
+        };
         if is_constant(&column) || given.iter().all(is_constant) {
             plan.shared = Some(plan.margin()?);
         }
         Ok(plan)
+    }
+
+    fn spikes(&self, column: usize) -> Vec<(f64, f64)> {
+        let domain = &self.domains()[column];
+        let mut spikes: Vec<_> =
+            self.frames().iter().flat_map(|frame| frame[column].cliffs()).collect();
+        if let Domain::Range { recording: Recording::Heaps(heaps), .. } = domain {
+            spikes.extend(heaps.values().iter().map(|&heap| domain.cell(heap)));
+        }
+        spikes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        spikes.dedup();
+        spikes
     }
 }
 
@@ -179,9 +201,7 @@ impl Conditional {
     /// Starts a `profile` of the numbers behind the column's values.
     fn begin(&self, profile: &mut Profile) {
         profile.begin(self.support.numbers);
-        if let Domain::Range { recording: Recording::Heaps(heaps), .. } = self.domain() {
-            heaps.values().iter().for_each(|&heap| profile.pin(self.domain().cell(heap)));
-        }
+        self.spikes.iter().for_each(|&spike| profile.pin(spike));
     }
 
     fn subject(&self) -> Subject<'_> {

@@ -56,7 +56,6 @@ pub struct Rows {
 impl Part {
     /// Lets its cloud be one that finds only the integral, and not where its mass lies.
     pub fn settle_for_mass(&mut self) {
-        self.route.is_for_mass = true;
         self.grain = MASS_GRAINS[self.route.hidden.len().clamp(1, MASS_GRAINS.len()) - 1];
     }
 }

@@ -15,7 +15,7 @@ const DOUBLINGS: i32 = 12;
 const TOLERANCE: f64 = 3e-4;
 /// Every cell counts as this share or more, so that a sharp peak is found from its foot.
 const LEAST_SHARE: f64 = 1e-6;
-/// Where the density is rough, a cell with less than this share is left whole.
+/// Where the density is rough, a cell that cannot hold this share is left whole.
 const ROUGH_SHARE: f64 = 3e-5;
 const MOST_PASSES: usize = 16;
 const MOST_NODES: usize = 4000;
@@ -37,7 +37,7 @@ pub struct Profile {
     support: (f64, f64),
     /// Places to look at, each with the distance within which another will do.
     seeds: Vec<(f64, f64)>,
-    /// The width of the narrowest heap.
+    /// The width of the narrowest spike.
     finest: f64,
     /// Whether the far tails are noisy and costly, so that halving their cells would never settle.
     pub is_rough: bool,
@@ -66,7 +66,7 @@ impl Profile {
         self.seeds.extend(places.windows(2).map(|pair| (pair[1], 0.5 * (pair[1] - pair[0]))));
     }
 
-    /// Notes a heap's `cell`, where the density is a spike too narrow to come upon.
+    /// Notes an interval where the density is a spike too narrow to come upon.
     pub fn pin(&mut self, (low, high): (f64, f64)) {
         let places = [0.0, 0.1, 0.5, 0.9, 1.0].map(|t| (low + t * (high - low)).min(high));
         self.seeds.extend(places.map(|x| (x.clamp(self.support.0, self.support.1), 0.0)));
@@ -121,8 +121,9 @@ impl Profile {
         self.halved.clear();
         for (index, [a, b]) in cells(&self.nodes).enumerate() {
             let (middle, share) = (a.x.midpoint(b.x), b.mass - a.mass);
+            let is_slight = || a.log.max(b.log).exp() * (b.x - a.x) < ROUGH_SHARE;
             if a.bend * share.max(LEAST_SHARE).sqrt() > TOLERANCE
-                && !(self.is_rough && share < ROUGH_SHARE)
+                && !(self.is_rough && is_slight())
                 && a.x < middle
                 && middle < b.x
             {

@@ -1,11 +1,14 @@
 //! Drawing rows: a chain for each, and then the chain's links in order.
 
+mod sieve;
+
 use std::ops::Range;
 
 use polydens_basis::{Block, lanes};
 use rand::distr::Open01;
 use rand::{Rng, RngExt};
 
+use self::sieve::Sieve;
 use super::Scratch;
 use super::evidence::{Evidence, Rows};
 use super::support::Support;
@@ -30,6 +33,7 @@ pub struct Sampler {
     walks: Vec<Vec<(usize, Source)>>,
     /// The most hidden links that the given columns depend on, in any chain.
     most_tied: usize,
+    sieve: Option<Box<Sieve>>,
 }
 
 /// Where a link's value comes from.
@@ -86,6 +90,10 @@ impl Mixture {
             supports: (0..columns).map(|j| of.contains(&j).then(|| self.support(j))).collect(),
             walks: (0..evidence.parts.len()).map(walk).collect(),
             most_tied: evidence.parts.iter().map(|part| part.route.hidden.len()).max().unwrap_or(0),
+            sieve: (!evidence.is_closed())
+                .then(|| Sieve::new(self, of, given))
+                .flatten()
+                .map(Box::new),
             given: evidence,
         })
     }
@@ -109,7 +117,10 @@ impl Sampler {
             self.of.iter().copied(),
             &self.given.observed,
         )?;
-        self.draw(&mut |_, _| rng.sample(Open01), columns, len, &mut workspace.mixture);
+        let (uniform, scratch) = (&mut |_, _| rng.sample(Open01), &mut workspace.mixture);
+        if !self.sieve.as_ref().is_some_and(|sieve| sieve.draw(uniform, columns, len, scratch)) {
+            self.draw(uniform, columns, len, scratch);
+        }
         Ok(())
     }
 
@@ -159,7 +170,8 @@ impl Sampler {
         groups.resize_with(self.walks.len(), Vec::new);
         groups.iter_mut().for_each(Vec::clear);
         residuals.resize(span.len() * self.most_tied, 0.0);
-        self.given.for_each_run(columns, span, rows, |run, _, Rows { shares, clouds, .. }| {
+        self.given.for_each_run(columns, span, rows, |run, place, rows| {
+            let Rows { shares, clouds, warped, tools, .. } = rows;
             (1..shares.len()).for_each(|k| shares[k] += shares[k - 1]);
             let last = shares.len() - 1;
             for row in run {
@@ -174,7 +186,8 @@ impl Sampler {
                     }
                     let before = k.checked_sub(1).map_or(0.0, |k| shares[k]);
                     clouds[k].resample(
-                        &self.given.parts[k].route,
+                        self.given.site(k, warped, place),
+                        tools,
                         (goal - before) / (shares[k] - before),
                         tied,
                     );

@@ -5,11 +5,12 @@ use crate::mixture::integral::{Cloud, Estimate};
 use crate::mixture::query::logs::normalise;
 use crate::mixture::strand::Pool;
 
-/// Margins answer for a row unless the variance of its log is above the first of these. Clouds of
-/// the second's grain then take their place.
-const IN_FEW_DIMENSIONS: (f64, f64) = (0.003, 4e-3);
-/// In more than two a cloud is the rougher, and is kept for rows that the draws hardly reach.
-const IN_MANY_DIMENSIONS: (f64, f64) = (0.25, 0.02);
+/// Margins answer for a row unless the variance of its log is above `variance`. Clouds of this
+/// `grain` then take their place.
+struct Tolerance {
+    variance: f64,
+    grain: f64,
+}
 
 /// What is known of each part's integral at one row.
 #[derive(Debug, Default)]
@@ -62,7 +63,7 @@ impl Evidence {
         for k in pool.parts.clone() {
             variance += shares[k] * shares[k] * estimates[k].variance;
             remote += if estimates[k].is_remote { shares[k] } else { 0.0 };
-            most += shares[k] * tolerances(&self.parts[k]).0;
+            most += shares[k] * Tolerance::of(&self.parts[k]).variance;
         }
         if (variance + remote * remote) * pool.weight.sqrt() > most {
             let is_sure = |own: Estimate| own.variance <= most && !own.is_remote;
@@ -87,7 +88,7 @@ impl Evidence {
             share_out(pool, row, rows);
             for &k in &open {
                 let (part, site) = (&self.parts[k], self.site(k, &rows.warped, row));
-                let grain = part.margin.as_ref().map_or(part.grain, |_| tolerances(part).1);
+                let grain = part.margin.as_ref().map_or(part.grain, |_| Tolerance::of(part).grain);
                 // The pools' errors are averaged, so each may be coarser than the whole.
                 let grain = grain / pool.weight.sqrt();
                 growing |= rows.clouds[k].refine(site, &mut rows.tools, rows.shares[k], grain);
@@ -97,8 +98,14 @@ impl Evidence {
     }
 }
 
-fn tolerances(part: &Part) -> (f64, f64) {
-    if part.route.hidden.len() <= 2 { IN_FEW_DIMENSIONS } else { IN_MANY_DIMENSIONS }
+impl Tolerance {
+    fn of(part: &Part) -> Self {
+        match part.route.hidden.len() {
+            ..=2 => Self { variance: 0.003, grain: 4e-3 },
+            // Here a cloud is the rougher, and is kept for rows that the draws hardly reach.
+            _ => Self { variance: 0.25, grain: 0.02 },
+        }
+    }
 }
 
 /// Sets each part's share of its pool.
