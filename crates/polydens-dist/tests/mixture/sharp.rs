@@ -59,7 +59,7 @@ fn a_condition_on_a_curved_function_of_hidden_columns_leaves_them_their_spread()
 fn a_popular_count_is_a_step_of_the_cdf() {
     let counts = Domain::Range { low: 0.0, high: INF, recording: Recording::Grid(Grid::INTEGERS) };
     let inputs = vec![0.0, 1499.5, 1500.5, 3999.5, 4000.5, 9000.0];
-    let warp = Spline::new(inputs, vec![-3.0, -0.8, -0.6, 0.3, 0.45, 3.0]).unwrap();
+    let warp = Spline::new(inputs, vec![-3.0, -0.55, -0.35, 0.85, 1.05, 3.0]).unwrap();
     let steps =
         vec![number(link(0, 16, 1.0, &[])), number(link(1, 16, 0.8, &[(0, &[(0, 0)], 0.6)]))];
     let mixture = one_chain(vec![ANY, counts], vec![straight(), warp], steps);
