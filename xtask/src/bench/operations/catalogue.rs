@@ -47,7 +47,7 @@ pub const OPERATIONS: [Operation; 17] = [
     query("fit-bayes", "fit ROWS --response c0 --method bayes", |case| {
         fit(case, Method::Bayes, true)
     })
-    .bounded(|rows, _| (2..1000).contains(&rows)),
+    .bounded(|rows, columns| (2..1000).contains(&rows) && columns > 1),
     query("sketch", "sketch ROWS", |case| keep(Sketch::new(&case.rows, &Options::default())?))
         .only(|rows, _| rows > 1),
     query("logpdf", "logpdf joint.json ROWS", |case| keep(case.model()?.log_pdf(&case.rows)?)),
