@@ -51,6 +51,9 @@ fn a_condition_on_a_curved_function_of_hidden_columns_leaves_them_their_spread()
         assert_near(cdf(&mixture, &[1], &[2], &repeated(&[0.0, y, 0.2], 1))[0], expected, 0.03, y);
         assert_near(share_below(&given[1], y), expected, 0.04, y);
     }
+    let mut gaps = repeated(&[f64::NAN, f64::NAN, 0.2], 1);
+    mixture.filler().fill(&mut gaps, &mut Workspace::default()).unwrap();
+    assert_near(share_below(&near, gaps[1][0]), 0.5, 0.1, "the median");
     // The draws still lie on the sheet, whose own log density is about 8.
     assert!(share_below(&log_pdf(&mixture, &[2], &[0, 1], &given), 3.0) < 0.03);
 }

@@ -1,5 +1,7 @@
 //! The dependent links' residuals as linear functions of the hidden ones, and the peak they imply.
 
+mod blurring;
+
 use polydens_basis::{Block, lanes};
 
 use super::proposal::Proposal;
@@ -18,15 +20,6 @@ const NEAR: f64 = 2.0;
 const NEAR_WIDTHS: f64 = 10.0;
 /// The weight that leaves a hidden residual all but free.
 const SLACK: f64 = 0.01;
-
-/// A link is blurred to this share of the spread that the hidden links give its location, which
-/// adds about 1% to the variance; or to twice that in many dimensions, where more is missed.
-const BLUR: f64 = 1.0 / 12.0;
-const FEW_DIMENSIONS: usize = 3;
-/// That is worth the loss of its series only if it makes the link this many times as wide.
-const LEAST_WIDENING: f64 = 2.0;
-/// A watched column counts as known to the inverse of this, in its spreads.
-const PINNING: f64 = 1e4;
 
 /// The first step of a climb, which decides the peak that it reaches.
 ///
@@ -76,6 +69,7 @@ pub struct Tangent {
     watched: Vec<f64>,
     /// The residual that each blurred link is to have once it is sharp again.
     goals: Vec<f64>,
+    spare: Vec<f64>,
 }
 
 /// The references of the hidden links, and of the dependent ones.
@@ -113,74 +107,6 @@ impl Tangent {
             let origin = |j: usize| self.stencil.column(j)[dimensions];
             let near = |j: usize| NEAR.min(NEAR_WIDTHS / proposal.entry(j, j));
             if (0..dimensions).all(|j| (proposal.centre[j] - origin(j)).abs() < near(j)) {
-                break;
-            }
-        }
-    }
-
-    /// Lists the dependent links to blur, each with its least scale. `proposal` is the prior.
-    ///
-    /// A link that is nearly a function of hidden parents confines them to a thin, curved sheet,
-    /// most of which any straight proposal misses. The integral barely depends on the sheet's
-    /// thickness, unless the other observed links pin down the same direction.
-    pub fn find_blurs(
-        &mut self,
-        site: Site,
-        walker: &mut Walker,
-        proposal: &mut Proposal,
-        blurs: &mut Vec<(usize, f64)>,
-    ) {
-        let n = proposal.centre.len();
-        // At the observed values the slopes would include the scales', which grow with the misfit.
-        self.linearise_at(site, walker, &proposal.centre, |visit| visit.placed.locations()[n]);
-        // A watched column is as good as observed: no blur may widen its distribution.
-        self.lines.extend(self.watched.iter().map(|slope| slope * PINNING));
-        self.weights.clear();
-        self.weights.resize(n + self.lines.len() / (n + 1), 1.0);
-        self.factorise(proposal);
-        for (line, &(step, unit)) in self.lines.chunks_mut(n + 1).zip(&self.units) {
-            proposal.whiten(&mut line[..n]);
-            // By its leverage, the residual's spread given all the others.
-            let spread = (1.0 - dot(&line[..n], line)).max(1e-14).sqrt().recip();
-            // A wavy location is steep, but spreads no further than its standardised column.
-            let widening =
-                spread.min(unit.recip()) * if n > FEW_DIMENSIONS { 2.0 * BLUR } else { BLUR };
-            if widening > LEAST_WIDENING {
-                blurs.push((step, widening * unit));
-            }
-        }
-        proposal.reset(n);
-    }
-
-    /// Moves a `point` of the blurred integrand straight onto the sheet of the true one.
-    pub fn sharpen(
-        &mut self,
-        site: Site,
-        walker: &mut Walker,
-        blurs: &[(usize, f64)],
-        point: &mut [f64],
-    ) {
-        self.goals.clear();
-        for _ in 0..if blurs.is_empty() { 0 } else { MOST_LEGS } {
-            self.linearise(site, walker, point);
-            let lines = self.lines.chunks(point.len() + 1).zip(&self.units);
-            let blurred = lines.filter_map(|(line, &(step, unit))| {
-                blurs.iter().find(|blur| blur.0 == step).map(|blur| (line, unit / blur.1))
-            });
-            if self.goals.is_empty() {
-                let goal =
-                    |(line, shrinkage): (&[f64], f64)| residual(line, point) * shrinkage.min(1.0);
-                self.goals.extend(blurred.clone().map(goal));
-            }
-            let mut is_settled = true;
-            for ((line, _), goal) in blurred.zip(&self.goals) {
-                let (miss, slopes) = (goal - residual(line, point), &line[..point.len()]);
-                let length = dot(slopes, slopes).sqrt().max(1.0);
-                let stride = (miss / length).clamp(-1.0, 1.0) / length;
-                point.iter_mut().zip(slopes).for_each(|(r, slope)| *r += stride * slope);
-                is_settled &= miss.abs() < 1.0;
-            }
-            if is_settled {
                 break;
             }
         }

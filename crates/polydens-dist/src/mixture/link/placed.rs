@@ -69,6 +69,20 @@ impl Link {
         self.settle(placed);
     }
 
+    /// Multiplies each placed row's scale by its factor, as far as its limit.
+    pub(in crate::mixture) fn widen(&self, factors: &[f64], limits: &[f64], placed: &mut Placed) {
+        lanes::zip(
+            [&mut placed.log_scales, &mut placed.inverse_scales],
+            [factors, limits],
+            #[inline(always)]
+            |[log, inverse], [factor, limit]| {
+                let factor = factor.min(limit * inverse).max(1.0);
+                [log + lanes::ln_normal(factor), inverse / factor]
+            },
+        );
+        self.cut_reference(placed);
+    }
+
     /// Gives the placed rows other `locations`, and leaves the rest of their links as it is.
     pub(in crate::mixture) fn move_to(&self, locations: &[f64], placed: &mut Placed) {
         placed.locations.copy_from_slice(locations);

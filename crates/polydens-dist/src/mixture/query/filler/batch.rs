@@ -5,8 +5,10 @@ use std::ops::Range;
 use polydens_basis::{Block, lanes};
 
 use super::points::PERIOD;
+use super::poll::Poll;
 use crate::mixture::buffer::Buffer;
 use crate::mixture::integral::{Readings, Walker};
+use crate::mixture::query::logs::normalise;
 use crate::mixture::strand::Strand;
 use crate::mixture::{LabelLink, Labels, Step};
 
@@ -15,13 +17,26 @@ pub const VECTOR: usize = 8;
 /// The share of a label's tries that are spread evenly, in case later links favour a rare class.
 const EVEN_SHARE: f64 = 0.3;
 
+/// Where a few points have all the weight, this much of their mean square steadies a slope.
+const RIDGE: f64 = 0.05;
+
 /// What a pass along the chain is for.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pass {
     /// Leaves each observed number's misfit in the cells, and only its scale in the logs.
     Misfits,
-    /// Leaves each gap's standardised value in the cells, and the whole integrand in the logs.
+    /// Leaves each gap's standardised value and each observed number's distance from its location
+    /// in the cells, and the whole integrand in the logs.
     Densities,
+}
+
+/// An observed column whose link is so many times as wide in a `run` of lanes, up to the `widest`.
+#[derive(Debug)]
+pub struct Blur {
+    pub column: usize,
+    pub run: Range<usize>,
+    pub widening: f64,
+    pub widest: f64,
 }
 
 #[derive(Debug, Default)]
@@ -31,6 +46,8 @@ pub struct Batch {
     /// By column. A gap starts as its residual, or for a label as a uniform number.
     pub cells: Block,
     pub logs: Buffer,
+    pub blurs: Vec<Blur>,
+    spare: Block,
     walker: Walker,
     /// The current step's standardised observations, with NaN for a gap.
     observed: Buffer,
@@ -43,6 +60,7 @@ impl Batch {
     /// Removes all lanes.
     pub fn clear(&mut self, columns: usize) {
         self.runs.clear();
+        self.blurs.clear();
         self.cells.reshape(Block::ROWS + PERIOD + columns + VECTOR, columns);
     }
 
@@ -71,13 +89,40 @@ impl Batch {
             }
             let (values, cells) = (&mut self.walker.values, self.cells.column_mut(step.column()));
             if pass == Pass::Densities {
-                cells[..len].copy_from_slice(values);
+                if step.number().is_some() {
+                    let inputs = [&values[..], &self.observed, self.walker.placed.locations()];
+                    lanes::zip([&mut cells[..len]], inputs, |_, [value, seen, location]| {
+                        [if seen.is_nan() { value } else { value - location }]
+                    });
+                } else {
+                    cells[..len].copy_from_slice(values);
+                }
                 let gaps = self.runs.iter().filter(|(_, run)| self.observed[run.start].is_nan());
                 for (_, run) in gaps.filter(|_| strand.coarse[index]) {
                     strand.rounding(index).apply(&mut values[run.clone()]);
                 }
             }
             self.walker.record(strand.chain, index);
+        }
+    }
+
+    /// Takes out of a `run` of a `poll`'s numbers what the misses of its blurred links explain.
+    pub fn sharpen(&mut self, poll: &Poll, run: Range<usize>) {
+        let Self { cells, logs, blurs, spare, .. } = self;
+        for &Blur { column, .. } in blurs.iter().filter(|blur| blur.run == run) {
+            spare.reshape(run.len(), 1);
+            let (levers, misses) = (spare.column_mut(0), &cells.column(column)[run.clone()]);
+            levers.copy_from_slice(&logs[run.clone()]);
+            normalise(levers);
+            let centre = lanes::dot(levers, misses);
+            lanes::update(levers, misses, move |weight, miss| weight * (miss - centre));
+            let variance = lanes::dot(levers, misses) + RIDGE * centre * centre + f64::EPSILON;
+            for &gap in &poll.gaps[..poll.numbers] {
+                let (values, [misses]) = cells.column_from(gap, [column]);
+                let (values, misses) = (&mut values[run.clone()], &misses[run.clone()]);
+                let slope = lanes::dot(levers, values) / variance;
+                lanes::update(values, misses, move |value, miss| value - slope * miss);
+            }
         }
     }
 
@@ -92,11 +137,20 @@ impl Batch {
     }
 
     fn pass_number(&mut self, step: &Step, has_cells: bool, pass: Pass) {
-        let Self { cells, logs, walker, observed, .. } = self;
+        let Self { cells, logs, walker, observed, blurs, spare, .. } = self;
         let Step::Number(link, scaling) = step else { return };
         match pass {
             Pass::Misfits => link.place_reference(logs.len(), &walker.tables, &mut walker.placed),
             Pass::Densities => walker.place(step),
+        }
+        let own = || blurs.iter().filter(|blur| blur.column == link.column);
+        if own().next().is_some() {
+            spare.fill(logs.len(), 2, 1.0);
+            for Blur { run, widening, widest, .. } in own() {
+                spare.column_mut(0)[run.clone()].fill(*widening);
+                spare.column_mut(1)[run.clone()].fill(*widest);
+            }
+            link.widen(spare.column(0), spare.column(1), &mut walker.placed);
         }
         let (Walker { placed, values, radii, .. }, cells) =
             (&mut *walker, cells.column_mut(link.column));

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use polydens_basis::{Block, lanes};
 
-use super::batch::{Batch, Pass, VECTOR};
+use super::batch::{Batch, Blur, Pass, VECTOR};
 use super::points::{PERIOD, Points};
 use super::poll::Poll;
 use crate::mixture::integral::{Proposal, Start, Tangent};
@@ -24,6 +24,8 @@ const LEAST_PORTION: f64 = 2e-3;
 const TEMPER: f64 = 0.7;
 /// A fit sees one peak. Of this many points or more, a third follow the prior, to find any others.
 const FEWEST_SHARED: usize = 48;
+/// Points are aimed as if a blurred link were this many times wider still, to reach round its bends.
+const BROADENING: f64 = 3.0;
 /// The points of a row.
 const POINTS: f64 = 768.0;
 
@@ -35,6 +37,8 @@ struct Candidate {
     log: f64,
     /// How many points it gets next; 0 once it is screened out.
     lanes: usize,
+    /// The observed columns whose links are blurred, and how many times as wide each is made.
+    blurs: Vec<(usize, f64)>,
 }
 
 /// What a pass does with its lanes.
@@ -112,6 +116,7 @@ impl Search {
             for (candidate, poll) in candidates.iter_mut().zip(&self.polls) {
                 candidate.proposal.reset(poll.numbers);
                 candidate.lanes = PILOT;
+                candidate.blurs.clear();
             }
         }
     }
@@ -144,6 +149,7 @@ impl Search {
                     (_, Stage::Weigh) if !self.polls[row].lacks_label() => {}
                     _ => self.lay_points(k, row, points),
                 }
+                self.lay_blurs(k, row);
             }
             if self.batch.runs.is_empty() {
                 return;
@@ -166,7 +172,10 @@ impl Search {
                     Stage::Weigh => {
                         self.candidates[k][row].log = prior + normalise(&mut self.batch.logs[run]);
                     }
-                    Stage::Vote => self.vote(strand, row, run, prior),
+                    Stage::Vote => {
+                        self.batch.sharpen(&self.polls[row], run.clone());
+                        self.vote(strand, row, run, prior);
+                    }
                 }
             }
         }
@@ -182,6 +191,16 @@ impl Search {
             if j < poll.numbers {
                 cells[j] += Tangent::NUDGE;
             }
+        }
+    }
+
+    /// Blurs the links of any lanes that were just laid for the `row`.
+    fn lay_blurs(&mut self, k: usize, row: usize) {
+        let Batch { runs, blurs, .. } = &mut self.batch;
+        if let Some((_, run)) = runs.last().filter(|last| last.0 == row) {
+            let widest = Tangent::widest(self.polls[row].numbers);
+            let blur = |&(column, widening)| Blur { column, run: run.clone(), widening, widest };
+            blurs.extend(self.candidates[k][row].blurs.iter().map(blur));
         }
     }
 
@@ -225,7 +244,7 @@ impl Search {
         start: Start,
     ) -> f64 {
         let Self { polls, candidates, batch, tangent, students: [hidden, observed], .. } = self;
-        let (gaps, proposal) = (&polls[row].gaps, &mut candidates[k][row].proposal);
+        let (gaps, Candidate { proposal, blurs, .. }) = (&polls[row].gaps, &mut candidates[k][row]);
         let links = || strand.chain.steps().iter().filter_map(|step| step.number());
         tangent.clear();
         observed.clear();
@@ -240,8 +259,21 @@ impl Search {
                 observed.push(link.student);
             }
         }
+        let seen = || links().map(|link| link.column).filter(|column| !gaps.contains(column));
+        let (mut log, dimensions) = (batch.logs[run.end - 1], proposal.centre.len());
+        // The first stencil is of the sharp links. Along one number there is no sheet to miss.
+        let is_sharp = matches!(start, Start::Even);
+        if is_sharp && dimensions > 1 {
+            let note = |line: usize, widening| blurs.extend(seen().nth(line).zip(Some(widening)));
+            tangent.find_widenings(proposal, note);
+        }
+        for &(column, widening) in &*blurs {
+            let times = if is_sharp { widening * BROADENING } else { BROADENING };
+            tangent.widen(seen().take_while(|&other| other != column).count(), dimensions, times);
+            log -= times.ln();
+        }
         tangent.descend([hidden, observed], proposal, start, REWEIGHTINGS);
-        batch.logs[run.end - 1] + tangent.log_mass([hidden, observed], proposal)
+        log + tangent.log_mass([hidden, observed], proposal)
     }
 
     fn vote(&mut self, strand: Strand, row: usize, run: Range<usize>, prior: f64) {
