@@ -51,6 +51,16 @@ pub(crate) struct Curves {
     pub spare: Block,
 }
 
+impl Curves {
+    /// Becomes so many copies of the first curve.
+    pub fn repeat(&mut self, rows: usize) {
+        for block in [&mut self.factor, &mut self.primitive] {
+            self.spare.broadcast(1, block);
+            block.broadcast(rows, &self.spare);
+        }
+    }
+}
+
 impl CurveSpace {
     pub fn new(axis: Axis, series_basis: &Basis, form: Form) -> Self {
         let degree = series_basis.degree() * if form == Form::Signed { 1 } else { 2 };

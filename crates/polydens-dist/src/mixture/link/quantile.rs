@@ -62,12 +62,20 @@ impl Placed {
             CurveSpace::new(axis, &basis, Form::Squared { floor: Link::FLOOR })
         });
         if !std::mem::replace(has_curves, true) {
-            curves.samples.set_product(&series.coefficients, space.synthesis.as_ref());
+            let mut coefficients = &series.coefficients;
+            if series.is_shared {
+                curves.fibre.broadcast(1, coefficients);
+                coefficients = &curves.fibre;
+            }
+            curves.samples.set_product(coefficients, space.synthesis.as_ref());
             for node in 0..space.nodes.len() {
                 let samples = curves.samples.column_mut(node);
                 lanes::update(samples, &series.norms, |q, norm| floored(q * q, norm));
             }
             space.fit(curves);
+            if series.is_shared {
+                curves.repeat(series.coefficients.rows());
+            }
         }
         Some(space)
     }

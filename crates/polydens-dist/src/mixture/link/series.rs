@@ -27,6 +27,8 @@ pub struct Series {
     /// The degree of `q`; at 0 the rest is unspecified.
     pub degree: usize,
     pub coefficients: Block,
+    /// Whether there are several rows, and all have the same.
+    pub is_shared: bool,
     /// `‖q‖²`.
     pub norms: Buffer,
     nodes: Buffer,
@@ -50,6 +52,7 @@ impl Series {
     pub fn place(&mut self, polynomial: &Polynomial, rows: usize, tables: &[Block]) {
         self.degree = polynomial.outputs();
         if self.degree > 0 {
+            self.is_shared = rows > 1 && polynomial.factors().next().is_none();
             self.coefficients.reshape(rows, 1 + self.degree);
             polynomial.write_after(1.0, &mut self.coefficients, tables);
             self.coefficients.row_dots(&self.coefficients, self.norms.resize(rows));
