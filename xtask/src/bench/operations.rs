@@ -51,8 +51,10 @@ pub fn run(choice: &Choice) -> Result<()> {
     let program = build_command()?;
     python::install_package()?;
 
-    machine::describe();
-    println!("\nMilliseconds on one thread. The ratio is the peer's time over that of Python.\n");
+    let bandwidth = machine::describe()?;
+    println!(
+        "\nMilliseconds on one thread. The ratio is the peer's time over that of Python. Where there is no peer, `memory` is the time to read the input once.\n"
+    );
     println!(
         "| operation | columns | rows | Rust | command | Python | peer (ratio) | loss: ours, the peer's |"
     );
@@ -61,7 +63,7 @@ pub fn run(choice: &Choice) -> Result<()> {
         let bench = Workbench::new(columns, choice.rows.iter().copied().max().unwrap_or(0))?;
         let is_chosen = |name| choice.only.is_empty() || choice.only.iter().any(|own| own == name);
         for operation in OPERATIONS.iter().filter(|own| is_chosen(own.name)) {
-            compare(operation, &bench, &choice.rows, &program)
+            compare(operation, &bench, &choice.rows, &program, bandwidth)
                 .with_context(|| format!("measuring {} in {columns} columns", operation.name))?;
         }
     }
@@ -73,6 +75,7 @@ fn compare(
     bench: &Workbench,
     sizes: &[usize],
     program: &Path,
+    bandwidth: f64,
 ) -> Result<()> {
     let mut measured: Vec<(usize, f64, f64)> = Vec::new();
     for &rows in sizes.iter().filter(|&&rows| (operation.suits)(rows, bench.columns())) {
@@ -102,7 +105,11 @@ fn compare(
     let arguments = arguments.into_iter().chain(counts.map(|count| count.to_string()));
     let InPython { own, peer, peer_name, mut loss } = python::run("operations.py", arguments)?;
     for (&(rows, in_rust, by_command), (own, peer)) in measured.iter().zip(own.iter().zip(peer)) {
-        let peer = peer.zip(peer_name.as_ref()).map_or("–".into(), |(peer, name)| {
+        let (name, seconds) = match &peer_name {
+            Some(name) => (name.as_str(), peer),
+            None => ("memory", Some(bench.case(operation, rows)?.bytes() as f64 / bandwidth)),
+        };
+        let peer = seconds.map_or("–".into(), |peer| {
             format!("{name} {} ({}×)", rounded(1e3 * peer), rounded(peer / own))
         });
         let loss = loss.take().map(|(name, own, peer)| format!("{name}: {own:.3}, {peer:.3}"));

@@ -85,6 +85,12 @@ impl Case<'_> {
         self.model.as_ref().context("the operation names no model")
     }
 
+    /// The size of the rows in memory, and of the model's file.
+    pub fn bytes(&self) -> usize {
+        let model = self.model.as_ref().map_or(0, |model| model.to_json().len());
+        model + self.rows.len() * self.bench.columns() * size_of::<f64>()
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.bench.folder().join(name)
     }
