@@ -124,6 +124,14 @@ pub(crate) fn repeated<'n>(names: impl IntoIterator<Item = &'n String>) -> Optio
     names.into_iter().find(|&name| !seen.insert(name))
 }
 
+/// Refuses columns that share a name.
+pub(crate) fn check_distinct(names: &[String]) -> Result<()> {
+    match repeated(names) {
+        Some(name) => Err(Error::Table(format!("two columns are named {name:?}"))),
+        None => Ok(()),
+    }
+}
+
 pub(crate) fn quoted(names: &[String]) -> String {
     names.iter().map(|name| format!("{name:?}")).collect::<Vec<_>>().join(", ")
 }

@@ -80,6 +80,17 @@ fn check_draws(count: usize) -> Result<(), Damage> {
     }
 }
 
+/// Two ends, with `null` for an infinite one.
+type Ends = (Option<f64>, Option<f64>);
+
+fn write_ends((low, high): (f64, f64)) -> Ends {
+    (low.is_finite().then_some(low), high.is_finite().then_some(high))
+}
+
+fn read_ends((low, high): Ends) -> (f64, f64) {
+    (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))
+}
+
 fn list_terms(terms: &IndexSet) -> Vec<Vec<usize>> {
     terms.iter().map(<[usize]>::to_vec).collect()
 }

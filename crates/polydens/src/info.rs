@@ -85,7 +85,8 @@ pub struct ColumnInfo {
 }
 
 impl Info {
-    pub(crate) fn new(model: &Model, report: &Report) -> Self {
+    pub(crate) fn new(model: &Model) -> Self {
+        let report = model.report();
         let (series, mixture) = match model.distribution() {
             Distribution::Ensemble(ensemble) => (ensemble.draws().first(), None),
             _ => (model.series(), model.mixture()),

@@ -15,10 +15,10 @@ use crate::{
 
 /// A fitted distribution. It holds no rows, and clones share everything.
 #[derive(Clone, Debug)]
-pub struct Model(Arc<Parts>);
+pub struct Model(Arc<Shared>);
 
 #[derive(Debug)]
-struct Parts {
+struct Shared {
     columns: Vec<String>,
     meanings: Vec<Meaning>,
     distribution: Distribution,
@@ -35,7 +35,7 @@ impl Model {
         report: Report,
     ) -> Self {
         let (plans, draws) = Default::default();
-        Self(Arc::new(Parts { columns, meanings, distribution, report, plans, draws }))
+        Self(Arc::new(Shared { columns, meanings, distribution, report, plans, draws }))
     }
 
     /// The names of the modelled columns, in the data's order.
@@ -50,12 +50,12 @@ impl Model {
 
     /// The meaning of the column of this name.
     pub fn meaning(&self, name: &str) -> Option<&Meaning> {
-        self.columns().iter().position(|own| own == name).map(|column| &self.meanings()[column])
+        self.position(name).map(|column| &self.meanings()[column])
     }
 
     /// The least and greatest value that the column of this name may hold; infinite if unbounded.
     pub fn bounds(&self, name: &str) -> Option<(f64, f64)> {
-        let (low, high) = self.support(self.columns().iter().position(|own| own == name)?);
+        let (low, high) = self.support(self.position(name)?);
         let open = |end: f64| if end.abs() == f64::MAX { end * f64::INFINITY } else { end };
         Some((open(low), open(high)))
     }
@@ -86,7 +86,7 @@ impl Model {
     ///
     /// If the model is not Bayesian.
     pub fn draws(&self) -> Result<&[Self]> {
-        let Parts { columns, meanings, distribution, report, draws, .. } = &*self.0;
+        let Shared { columns, meanings, distribution, report, draws, .. } = &*self.0;
         if self.posterior().is_none() {
             return Err(Error::usage("bands and draws need a model of the method bayes"));
         }
@@ -105,7 +105,7 @@ impl Model {
 
     /// What was fitted and how, for a person or as JSON.
     pub fn info(&self) -> Info {
-        Info::new(self, &self.0.report)
+        Info::new(self)
     }
 
     /// The query about all columns, given none; or about the response, given the rest.
@@ -172,7 +172,7 @@ impl Model {
 
     /// The text of the model's file.
     pub fn to_json(&self) -> String {
-        files::model::write(self, &self.0.report)
+        files::model::write(self)
     }
 
     /// The model that [`to_json`](Self::to_json) wrote, with bit-identical answers.
@@ -216,5 +216,9 @@ impl Model {
 
     pub(crate) fn plans(&self) -> &Plans {
         &self.0.plans
+    }
+
+    fn position(&self, name: &str) -> Option<usize> {
+        self.columns().iter().position(|own| own == name)
     }
 }

@@ -98,9 +98,9 @@ impl Query {
         self.named = Some(Vec::new());
         for name in names {
             let column = self.unused(name.as_ref(), true)?;
-            self.named.get_or_insert_default().push(column);
+            let named = self.named.get_or_insert_default();
+            named.insert(named.partition_point(|&other| other < column), column);
         }
-        self.named.iter_mut().for_each(|named| named.sort_unstable());
         Ok(self)
     }
 
@@ -153,7 +153,7 @@ impl Query {
 
     /// The given columns that are read from each row, in the model's order.
     pub fn point_columns(&self) -> Vec<&str> {
-        self.names(self.with_role(|role| role == Role::GivenByRow))
+        self.names(self.given_by_row())
     }
 
     /// The unusual rows among all that this query has answered.
@@ -200,6 +200,10 @@ impl Query {
 
     fn targets(&self) -> Vec<usize> {
         self.named.clone().unwrap_or_else(|| self.with_role(|role| role == Role::Free))
+    }
+
+    fn given_by_row(&self) -> Vec<usize> {
+        self.with_role(|role| role == Role::GivenByRow)
     }
 
     fn with_role(&self, test: impl Fn(Role) -> bool) -> Vec<usize> {

@@ -11,7 +11,7 @@ pub use self::column::Column;
 pub(crate) use self::column::Encoded;
 pub use self::labels::POOLED_LABEL;
 pub use self::meaning::Meaning;
-use crate::error::repeated;
+use crate::error::check_distinct;
 use crate::{Error, Result};
 
 /// The rows in each batch of a [`Source`] but the last.
@@ -37,6 +37,14 @@ pub trait Source: Sync {
     ///
     /// If reading fails, or `visit` does.
     fn scan(&self, columns: &[String], visit: Visit<'_>) -> Result<()>;
+}
+
+/// Refuses a `source` that lacks one of the columns `names`, even if it has no rows.
+pub(crate) fn require_columns(source: &impl Source, names: &[String]) -> Result<()> {
+    match names.iter().find(|name| !source.has_column(name)) {
+        Some(name) => Err(Error::MissingColumn(name.clone())),
+        None => Ok(()),
+    }
 }
 
 /// Named [`Column`]s of one length.
@@ -65,9 +73,7 @@ impl<'a> Table<'a> {
     ) -> Result<Self> {
         let pairs = columns.into_iter().map(|(name, values)| (name.into(), values.into()));
         let (names, columns): (Vec<String>, Vec<Column<'a>>) = pairs.unzip();
-        if let Some(name) = repeated(&names) {
-            return Err(Error::Table(format!("two columns are named {name:?}")));
-        }
+        check_distinct(&names)?;
         let rows = columns.first().map_or(0, |column| column.values().len());
         if let Some(odd) = columns.iter().position(|column| column.values().len() != rows) {
             let (name, len, first) = (&names[odd], columns[odd].values().len(), &names[0]);

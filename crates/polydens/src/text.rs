@@ -18,16 +18,30 @@ pub(crate) fn describe_rows(rows: u64, with_gaps: u64, effective: f64, incomplet
     text
 }
 
+/// As in `1 row` and `2 rows`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `x` to this many significant digits.
+pub(crate) fn rounded(x: f64, digits: usize) -> String {
+    let short: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
+    format!("{short:?}").trim_end_matches(".0").to_owned()
+}
+
 /// Text from a file, with nothing in it that a terminal would obey.
 pub(crate) fn printable(text: &str) -> String {
     text.replace(char::is_control, " ")
 }
 
+/// Aligned columns, under the `heading` unless that is empty.
 pub(crate) fn write_table(
     f: &mut fmt::Formatter<'_>,
+    heading: &[&str],
     lines: impl Iterator<Item = Vec<String>>,
 ) -> fmt::Result {
-    let lines: Vec<Vec<String>> = lines.collect();
+    let heading = (!heading.is_empty()).then(|| heading.iter().map(|&name| name.into()).collect());
+    let lines: Vec<Vec<String>> = heading.into_iter().chain(lines).collect();
     let width = |k: usize| {
         lines.iter().filter_map(|line| line.get(k)).map(|cell| cell.chars().count()).max()
     };

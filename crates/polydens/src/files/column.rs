@@ -3,8 +3,8 @@
 use polydens_basis::{Axis, Law, Warp};
 use serde::{Deserialize, Serialize};
 
-use super::Damage;
-use crate::error::repeated;
+use super::{Damage, read_ends, write_ends};
+use crate::error::check_distinct;
 use crate::table::labels::Codes;
 use crate::{Meaning, limits};
 
@@ -58,7 +58,7 @@ pub(super) fn write(names: &[String], meanings: &[Meaning], axes: &[Axis]) -> Ve
         Law::Gamma { shape, scale, origin } => Reference::Gamma { shape, scale, origin },
         Law::Normal { mean, sd } => Reference::Normal { mean, sd },
         Law::Warped { warp: Warp { centre, width, location, spread }, low, high } => {
-            let [low, high] = [low, high].map(|end| end.is_finite().then_some(end));
+            let (low, high) = write_ends((low, high));
             Reference::Warped { centre, width, location, spread, low, high }
         }
     };
@@ -80,21 +80,18 @@ pub(super) struct Columns {
 pub(super) fn read(columns: Vec<Column>) -> Result<Columns, Damage> {
     columns.iter().try_for_each(check_labels)?;
     let meanings = columns.iter().map(|column| column.meaning.clone()).collect();
-    if let Some(name) = repeated(columns.iter().map(|column| &column.name)) {
-        return Err(format!("two columns are named {name:?}").into());
-    }
-    let names = columns.iter().map(|column| column.name.clone()).collect();
+    let names: Vec<String> = columns.iter().map(|column| column.name.clone()).collect();
+    check_distinct(&names)?;
     let read = |(name, reference): (String, Reference)| {
         let law = match reference {
             Reference::Uniform { low, high } => Law::Uniform { low, high },
             Reference::Beta { p, q, low, high } => Law::Beta { p, q, low, high },
             Reference::Gamma { shape, scale, origin } => Law::Gamma { shape, scale, origin },
             Reference::Normal { mean, sd } => Law::Normal { mean, sd },
-            Reference::Warped { centre, width, location, spread, low, high } => Law::Warped {
-                warp: Warp { centre, width, location, spread },
-                low: low.unwrap_or(f64::NEG_INFINITY),
-                high: high.unwrap_or(f64::INFINITY),
-            },
+            Reference::Warped { centre, width, location, spread, low, high } => {
+                let (low, high) = read_ends((low, high));
+                Law::Warped { warp: Warp { centre, width, location, spread }, low, high }
+            }
         };
         Axis::new(law).map_err(|cause| format!("column {name:?}: {cause}"))
     };

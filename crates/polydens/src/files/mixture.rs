@@ -3,10 +3,8 @@
 use polydens_dist::{Error, mixture as dist};
 use serde::{Deserialize, Serialize};
 
-use super::{Damage, check_draws};
+use super::{Damage, Ends, check_draws, read_ends, write_ends};
 
-/// Two ends, with `null` for an infinite one.
-type Ends = (Option<f64>, Option<f64>);
 /// Each term as `[output, column, degree, column, degree, …]`, with its coefficient.
 type Polynomial = Vec<(Vec<usize>, f64)>;
 
@@ -72,14 +70,6 @@ enum Link {
     Number(usize, (f64, f64), usize, [Polynomial; 3], (f64, f64), Ends),
     /// The column, its number of classes, and their log odds.
     Label(usize, usize, Polynomial),
-}
-
-fn write_ends((low, high): (f64, f64)) -> Ends {
-    (low.is_finite().then_some(low), high.is_finite().then_some(high))
-}
-
-fn read_ends((low, high): Ends) -> (f64, f64) {
-    (low.unwrap_or(f64::NEG_INFINITY), high.unwrap_or(f64::INFINITY))
 }
 
 pub(super) fn write(mixture: &dist::Mixture) -> Mixture {

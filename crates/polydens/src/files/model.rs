@@ -1,26 +1,26 @@
 //! The model format.
 
-use polydens_basis::{Axis, IndexSet};
+use polydens_basis::Axis;
 use polydens_dist::{Ensemble, Form, Series};
 use serde::{Deserialize, Serialize};
 
 use super::column::{self, Column, Columns};
 use super::{Damage, check_draws, list_terms, mixture, open, read_terms, seal};
-use crate::distribution::Distribution as Own;
-use crate::{Model, Report, Result};
+use crate::distribution::Distribution;
+use crate::{Model, Report, Result, limits};
 
 const FORMAT: &str = "polydens-model";
 
 #[derive(Serialize, Deserialize)]
 struct Body {
     columns: Vec<Column>,
-    distribution: Distribution,
+    distribution: Stored,
     fit: Report,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
-enum Distribution {
+enum Stored {
     SignedSeries { terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
     SquaredSeries { floor: f64, terms: Vec<Vec<usize>>, coefficients: Vec<f64> },
     Mixture(mixture::Mixture),
@@ -48,35 +48,28 @@ struct Covariates {
     coefficients: Vec<f64>,
 }
 
-pub(crate) fn write(model: &Model, report: &Report) -> String {
+pub(crate) fn write(model: &Model) -> String {
+    let report = model.report();
     let (axes, distribution) = match model.distribution() {
-        Own::Series(series) => {
+        Distribution::Series(series) => {
             let (terms, coefficients) =
                 (list_terms(series.terms()), series.coefficients().to_vec());
             let distribution = match series.form() {
-                Form::Signed => Distribution::SignedSeries { terms, coefficients },
-                Form::Squared { floor } => {
-                    Distribution::SquaredSeries { floor, terms, coefficients }
-                }
+                Form::Signed => Stored::SignedSeries { terms, coefficients },
+                Form::Squared { floor } => Stored::SquaredSeries { floor, terms, coefficients },
             };
             (series.axes(), distribution)
         }
-        Own::Ensemble(ensemble) => {
-            (ensemble.draws()[0].axes(), Distribution::SeriesDraws(write_draws(ensemble)))
+        Distribution::Ensemble(ensemble) => {
+            (ensemble.draws()[0].axes(), Stored::SeriesDraws(write_draws(ensemble)))
         }
-        Own::Mixture(chains) if report.posterior.is_some() => {
-            (&[][..], Distribution::LinkDraws(mixture::write_draws(chains)))
+        Distribution::Mixture(chains) if report.posterior.is_some() => {
+            (&[][..], Stored::LinkDraws(mixture::write_draws(chains)))
         }
-        Own::Mixture(chains) => (&[][..], Distribution::Mixture(mixture::write(chains))),
+        Distribution::Mixture(chains) => (&[][..], Stored::Mixture(mixture::write(chains))),
     };
-    seal(
-        FORMAT,
-        Body {
-            columns: column::write(model.columns(), model.meanings(), axes),
-            distribution,
-            fit: report.clone(),
-        },
-    )
+    let columns = column::write(model.columns(), model.meanings(), axes);
+    seal(FORMAT, Body { columns, distribution, fit: report.clone() })
 }
 
 fn write_draws(ensemble: &Ensemble) -> SeriesDraws {
@@ -99,8 +92,7 @@ fn write_draws(ensemble: &Ensemble) -> SeriesDraws {
 pub(crate) fn read(text: &str) -> Result<Model> {
     open(FORMAT, text, |Body { columns, distribution, fit }| {
         let Columns { names, meanings, axes } = column::read(columns)?;
-        let has_draws =
-            matches!(distribution, Distribution::LinkDraws(_) | Distribution::SeriesDraws(_));
+        let has_draws = matches!(distribution, Stored::LinkDraws(_) | Stored::SeriesDraws(_));
         if has_draws != fit.posterior.is_some() {
             return Err("draws and the report of their posterior go together".into());
         }
@@ -110,28 +102,27 @@ pub(crate) fn read(text: &str) -> Result<Model> {
 }
 
 fn read_distribution(
-    distribution: Distribution,
+    distribution: Stored,
     columns: usize,
     axes: Vec<Axis>,
-) -> Result<Own, Damage> {
+) -> Result<Distribution, Damage> {
     let series = |terms: &[Vec<usize>], coefficients, form| -> Result<Series, Damage> {
         Ok(Series::new(axes.clone(), read_terms(columns, terms)?, coefficients, form)?)
     };
     let chains = |chains: polydens_dist::mixture::Mixture| {
-        if chains.domains().len() != columns || columns > IndexSet::MAX_COLUMNS || !axes.is_empty()
-        {
+        if chains.domains().len() != columns || columns > limits::COLUMNS || !axes.is_empty() {
             return Err("a mixture needs one domain for each column, and no references".into());
         }
-        Ok(Own::Mixture(chains))
+        Ok(Distribution::Mixture(chains))
     };
     match distribution {
-        Distribution::SignedSeries { terms, coefficients } => {
-            series(&terms, coefficients, Form::Signed).map(Own::Series)
+        Stored::SignedSeries { terms, coefficients } => {
+            series(&terms, coefficients, Form::Signed).map(Distribution::Series)
         }
-        Distribution::SquaredSeries { floor, terms, coefficients } => {
-            series(&terms, coefficients, Form::Squared { floor }).map(Own::Series)
+        Stored::SquaredSeries { floor, terms, coefficients } => {
+            series(&terms, coefficients, Form::Squared { floor }).map(Distribution::Series)
         }
-        Distribution::SeriesDraws(SeriesDraws { response, floor, terms, draws, covariates }) => {
+        Stored::SeriesDraws(SeriesDraws { response, floor, terms, draws, covariates }) => {
             check_draws(draws.len())?;
             let draws = draws.into_iter().map(|draw| series(&terms, draw, Form::Squared { floor }));
             let mut ensemble = Ensemble::new(draws.collect::<Result<_, _>>()?, response)?;
@@ -139,9 +130,9 @@ fn read_distribution(
                 let model = series(&terms, coefficients, Form::Squared { floor })?;
                 ensemble = ensemble.with_covariates(model)?;
             }
-            Ok(Own::Ensemble(ensemble))
+            Ok(Distribution::Ensemble(ensemble))
         }
-        Distribution::Mixture(mixture) => chains(mixture::read(mixture)?),
-        Distribution::LinkDraws(draws) => chains(mixture::read_draws(draws)?),
+        Stored::Mixture(mixture) => chains(mixture::read(mixture)?),
+        Stored::LinkDraws(draws) => chains(mixture::read_draws(draws)?),
     }
 }

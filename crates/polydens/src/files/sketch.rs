@@ -41,48 +41,35 @@ pub(crate) fn write(sketch: &Sketch) -> String {
         Terms::Listed(terms) => StoredTerms::Listed { terms: list_terms(&terms) },
     };
     let Totals { rows, squared_weight, sums, squares } = sketch.sums.totals().clone();
-    let (columns, incomplete_rows) = (
-        column::write(&sketch.columns, &sketch.meanings, sketch.sums.axes()),
-        sketch.incomplete_rows,
-    );
-    let set_aside = sketch.set_aside.clone();
-    seal(
-        FORMAT,
-        Body { columns, set_aside, terms, rows, incomplete_rows, squared_weight, sums, squares },
-    )
+    let body = Body {
+        columns: column::write(&sketch.columns, &sketch.meanings, sketch.sums.axes()),
+        terms,
+        rows,
+        incomplete_rows: sketch.incomplete_rows,
+        squared_weight,
+        sums,
+        squares,
+        set_aside: sketch.set_aside.clone(),
+    };
+    seal(FORMAT, body)
 }
 
 pub(crate) fn read(text: &str) -> Result<Sketch> {
-    open(
-        FORMAT,
-        text,
-        |Body {
-             columns,
-             set_aside,
-             terms,
-             rows,
-             incomplete_rows,
-             squared_weight,
-             sums,
-             squares,
-         }| {
-            let Columns { names: columns, meanings, axes } = column::read(columns)?;
-            let terms = match terms {
-                StoredTerms::Select { degree, ceiling } => {
-                    Terms::Select { degree: degree.parse()?, ceiling }
-                }
-                StoredTerms::Fixed { degree, orders } => {
-                    Terms::Fixed { degree: degree.parse()?, orders }
-                }
-                StoredTerms::Listed { terms } => Terms::Listed(read_terms(columns.len(), &terms)?),
-            };
-            let totals = Totals { rows, squared_weight, sums, squares };
-            let sums = polydens_estimate::Sketch::from_totals(
-                axes,
-                terms.index_set(columns.len())?,
-                totals,
-            )?;
-            Ok(Sketch { columns, meanings, set_aside, terms, sums, incomplete_rows })
-        },
-    )
+    open(FORMAT, text, |body: Body| {
+        let Columns { names: columns, meanings, axes } = column::read(body.columns)?;
+        let terms = match body.terms {
+            StoredTerms::Select { degree, ceiling } => {
+                Terms::Select { degree: degree.parse()?, ceiling }
+            }
+            StoredTerms::Fixed { degree, orders } => {
+                Terms::Fixed { degree: degree.parse()?, orders }
+            }
+            StoredTerms::Listed { terms } => Terms::Listed(read_terms(columns.len(), &terms)?),
+        };
+        let Body { rows, incomplete_rows, squared_weight, sums, squares, set_aside, .. } = body;
+        let totals = Totals { rows, squared_weight, sums, squares };
+        let index_set = terms.index_set(columns.len())?;
+        let sums = polydens_estimate::Sketch::from_totals(axes, index_set, totals)?;
+        Ok(Sketch { columns, meanings, set_aside, terms, sums, incomplete_rows })
+    })
 }

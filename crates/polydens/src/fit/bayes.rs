@@ -8,7 +8,7 @@ use polydens_bayes::{LinkModel, Moves, Posterior, Run, SeriesModel, Settings, Sp
 use polydens_dist::Ensemble;
 use polydens_estimate::{MixtureFit, Survey};
 
-use super::{Setup, UsableRows, auto};
+use super::{Setup, UsableRows};
 use crate::distribution::Distribution;
 use crate::error::locate;
 use crate::{Degree, Effort, Error, Method, Model, Options, Prior, Progress, Report, Result};
@@ -31,8 +31,13 @@ struct Job<'a> {
     progress: Progress<'a>,
 }
 
-/// A posterior's predictive distribution, its run, its terms' names and the rows that it used.
-type Sampled = (Distribution, Run, Vec<String>, usize);
+/// A posterior that has been sampled.
+struct Sampled {
+    predictive: Distribution,
+    run: Run,
+    term_names: Vec<String>,
+    rows_used: usize,
+}
 
 pub(super) fn fit<S: Source>(
     setup: &Setup,
@@ -47,10 +52,10 @@ pub(super) fn fit<S: Source>(
     let limit = row_limit(options.effort.unwrap_or_default());
     let survey = rows.survey(Survey::with_sample_limit(names.len(), options.seed, limit))?;
     let job = Job { setup, options, survey: &survey, response, progress };
-    let (distribution, run, terms, used) =
+    let Sampled { predictive, run, term_names, rows_used } =
         if options.is_bare() { job.bare() } else { job.on_link() }?;
 
-    let posterior = describe(&run, terms, options);
+    let posterior = describe(&run, term_names, options);
     let sweeps = (posterior.chains * posterior.draws) as f64;
     let mut warnings = Vec::new();
     if !posterior.converged {
@@ -60,10 +65,9 @@ pub(super) fn fit<S: Source>(
         warnings
             .push("many trajectories diverged, so the draws may miss part of the posterior".into());
     }
-    let report = auto::report(Method::Bayes, &rows, &survey, used);
-    Ok(setup
-        .kinds
-        .model(distribution, Report { posterior: Some(posterior.into()), warnings, ..report }))
+    let report = rows.report(Method::Bayes, &survey, rows_used);
+    let report = Report { posterior: Some(posterior.into()), warnings, ..report };
+    Ok(setup.kinds.model(predictive, report))
 }
 
 fn settings(options: &Options) -> Settings {
@@ -97,8 +101,7 @@ impl Job<'_> {
             is_bootstrap: false,
             seed: options.seed,
         };
-        let start =
-            fit.single_chain(self.survey).map_err(|error| auto::name_column(error, names))?;
+        let start = fit.single_chain(self.survey).map_err(|error| setup.name_column(error))?;
         if start.mixture.response_links().next().is_none() {
             let cause = "the method bayes needs a response of numbers or dates that vary".into();
             return Err(Error::Column { column: names[response].clone(), cause });
@@ -116,17 +119,16 @@ impl Job<'_> {
         let run = self.sample(&model.posterior(&slices(&start.columns), &start.weights)?)?;
         let mixture = model.mixture(&run.thinned(limits::SAVED_DRAWS))?;
         let name = |(part, factors)| names::of_link_term(part, factors, response, names, meanings);
-        Ok((
-            Distribution::Mixture(mixture),
+        Ok(Sampled {
+            predictive: Distribution::Mixture(mixture),
             run,
-            model.terms().map(name).collect(),
-            start.weights.len(),
-        ))
+            term_names: model.terms().map(name).collect(),
+            rows_used: start.weights.len(),
+        })
     }
 
     fn bare(&self) -> Result<Sampled> {
         let Self { setup, options, survey, response, .. } = *self;
-        survey.check()?;
         let ((axes, _), names) = (setup.fitted(survey)?, &setup.kinds.names);
         let (terms, penalty) = match &setup.fixed {
             Some(terms) => (terms.index_set(names.len())?, None),
@@ -136,17 +138,16 @@ impl Job<'_> {
             if options.bayes.prior == Some(Prior::Unit) { Spread::Unit } else { Spread::Decay };
         let model = SeriesModel::new(axes.clone(), response, terms, spread, penalty)?;
         let (columns, weights) = survey.shuffled_sample(options.seed);
-        let run = self.sample(&model.posterior(&slices(&columns), &weights)?)?;
-        let ensemble = Ensemble::new(model.series(&run.thinned(limits::SAVED_DRAWS))?, response)?
-            .with_covariates(covariates::fit(
-            axes,
-            response,
-            survey,
-            &slices(&columns),
-            &weights,
-        )?)?;
-        let terms = model.terms().map(|term| names::of_series_term(term, names)).collect();
-        Ok((Distribution::Ensemble(ensemble), run, terms, weights.len()))
+        let columns = slices(&columns);
+        let run = self.sample(&model.posterior(&columns, &weights)?)?;
+        let ensemble = Ensemble::new(model.series(&run.thinned(limits::SAVED_DRAWS))?, response)?;
+        let covariates = covariates::fit(axes, response, survey, &columns, &weights)?;
+        Ok(Sampled {
+            predictive: Distribution::Ensemble(ensemble.with_covariates(covariates)?),
+            run,
+            term_names: model.terms().map(|term| names::of_series_term(term, names)).collect(),
+            rows_used: weights.len(),
+        })
     }
 
     fn bare_pool(&self) -> Result<IndexSet> {

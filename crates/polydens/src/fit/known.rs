@@ -6,7 +6,7 @@ use polydens_exact::Moments;
 use super::moments::model;
 use super::options::forbid;
 use super::{Kinds, Setup};
-use crate::error::repeated;
+use crate::error::check_distinct;
 use crate::{Error, Model, Options, Origin, Result};
 
 /// Raw moments `E[x₁^i₁ x₂^i₂ …]` of named columns.
@@ -29,9 +29,7 @@ impl KnownMoments {
         names: Vec<String>,
         rows: impl IntoIterator<Item = (Vec<usize>, impl AsRef<str>)>,
     ) -> Result<Self> {
-        if let Some(name) = repeated(&names) {
-            return Err(Error::Table(format!("two columns are named {name:?}")));
-        }
+        check_distinct(&names)?;
         let moments = Moments::parse(names.len(), rows).map_err(|error| explain(&names, error))?;
         Ok(Self { names, moments })
     }
@@ -79,13 +77,8 @@ pub fn fit_moments(known: &KnownMoments, options: &Options) -> Result<Model> {
     let (lost_to_rounding, uncertainty) = (fit.lost_to_rounding, fit.uncertainty);
     let origin = Origin::Moments { moments: fit.matched.len() - 1, lost_to_rounding, uncertainty };
     let terms = setup.fixed.unwrap_or(Terms::Listed(fit.matched));
-    Ok(model(
-        &setup.kinds,
-        Fit { series: fit.series, profiles: Vec::new(), penalty: None },
-        &terms,
-        origin,
-        &[],
-    ))
+    let fit = Fit { series: fit.series, profiles: Vec::new(), penalty: None };
+    Ok(model(&setup.kinds, fit, &terms, origin, &[]))
 }
 
 fn explain(names: &[String], error: polydens_exact::Error) -> Error {

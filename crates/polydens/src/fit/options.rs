@@ -1,10 +1,8 @@
-//! The settings of a fit, and how each is written as text.
+//! The settings of a fit, and which of them go together.
 
-use std::fmt;
-use std::str::FromStr;
+mod choices;
 
-use polydens_estimate::Choice;
-
+pub use self::choices::{Effort, Kind, Method, Prior, ReferenceChoice};
 use crate::{Bounds, Degree, Error, Result};
 
 /// The settings of a fit. The default needs none of them.
@@ -113,10 +111,10 @@ impl Options {
                 "a kind of degree needs an order, or a bare series",
             ),
         ];
-        refusals
-            .into_iter()
-            .find(|refusal| refusal.0)
-            .map_or(Ok(()), |refusal| Err(Error::usage(refusal.1)))
+        match refusals.into_iter().find(|&(applies, _)| applies) {
+            Some((_, cause)) => Err(Error::usage(cause)),
+            None => Ok(()),
+        }
     }
 
     /// Refuses the settings that the moment estimator cannot follow.
@@ -132,169 +130,17 @@ impl Options {
         Ok(())
     }
 
-    /// Refuses the settings that only rows can follow, when the fit is to `something` else.
-    pub(super) fn forbid_row_settings(&self, something: &str) -> Result<()> {
+    /// Refuses the settings that only rows can follow, when the fit is to another `input`.
+    pub(super) fn forbid_row_settings(&self, input: &str) -> Result<()> {
         self.check_moments()?;
-        forbid(something, "choice of columns", self.columns.is_some() || !self.drop.is_empty())?;
-        forbid(something, "kinds", !self.kinds.is_empty() || self.min_count.is_some())?;
-        forbid(something, "weights", self.weights.is_some())?;
-        forbid(something, "splits", self.splits.is_some())
+        forbid(input, "choice of columns", self.columns.is_some() || !self.drop.is_empty())?;
+        forbid(input, "kinds", !self.kinds.is_empty() || self.min_count.is_some())?;
+        forbid(input, "weights", self.weights.is_some())?;
+        forbid(input, "splits", self.splits.is_some())
     }
 }
 
-pub(super) fn forbid(something: &str, setting: &str, is_set: bool) -> Result<()> {
-    if is_set {
-        Err(Error::Usage(format!("a fit to {something} takes no {setting}")))
-    } else {
-        Ok(())
-    }
-}
-
-/// Gives an enum of settings its names as text.
-macro_rules! named {
-    ($kind:ident, $what:literal, $allowed:literal, $($variant:ident $name:literal),*) => {
-        impl fmt::Display for $kind {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str(match self { $(Self::$variant => $name),* })
-            }
-        }
-
-        impl FromStr for $kind {
-            type Err = Error;
-
-            fn from_str(text: &str) -> Result<Self> {
-                match text {
-                    $($name => Ok(Self::$variant),)*
-                    _ => Err(Error::Usage(format!("the {} is {text:?}, but must be {}", $what, $allowed))),
-                }
-            }
-        }
-    };
-}
-
-/// An estimator.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// A mixture of chains of one-column conditionals: the most accurate on real tables.
-    Auto,
-    /// One series over all columns, whose coefficients are the polynomials' means.
-    Moments,
-    /// The posterior of one column's density given the rest, which gives credible bands.
-    Bayes,
-}
-
-named!(Method, "method", "auto, moments or bayes", Auto "auto", Moments "moments", Bayes "bayes");
-
-/// The prior of a Bayesian series' coefficients.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Prior {
-    /// Normals that narrow as the degree grows.
-    Decay,
-    /// Standard normals on a bare series, with no warp, location or floor: the paper's model.
-    Unit,
-}
-
-named!(Prior, "prior", "decay or unit", Decay "decay", Unit "unit");
-
-/// How a column is modelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// Numbers that may take any value, whatever grid the rows show.
-    Continuous,
-    /// Whole numbers.
-    Integer,
-    /// Labels, with no order.
-    Category,
-    /// Dates or times.
-    Date,
-}
-
-named!(Kind, "kind", "continuous, integer, category or date", Continuous "continuous", Integer "integer", Category "category", Date "date");
-
-/// Time against accuracy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Effort {
-    /// A small model, from fewer rows.
-    Quick,
-    /// A large model only where held-out rows show that it pays.
-    #[default]
-    Normal,
-    /// A model of any size that the rows support.
-    Thorough,
-}
-
-named!(Effort, "effort", "quick, normal or thorough", Quick "quick", Normal "normal", Thorough "thorough");
-
-impl Effort {
-    pub(super) fn level(self) -> polydens_estimate::Effort {
-        match self {
-            Self::Quick => polydens_estimate::Effort::Quick,
-            Self::Normal => polydens_estimate::Effort::Normal,
-            Self::Thorough => polydens_estimate::Effort::Thorough,
-        }
-    }
-}
-
-/// A family of reference density. Parameters that are left out are fitted.
-///
-/// As text it is `uniform`, `beta:P,Q`, `gamma:SHAPE,SCALE` or `normal:MEAN,SD`, or a name alone.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ReferenceChoice {
-    /// Uniform between the bounds, or just beyond the rows where a bound is missing.
-    Uniform,
-    /// Beta with shapes `(p, q)`, on the same interval.
-    Beta(Option<(f64, f64)>),
-    /// Gamma with `(shape, scale)`, from the lower bound or else from 0.
-    Gamma(Option<(f64, f64)>),
-    /// Normal with `(mean, sd)`.
-    Normal(Option<(f64, f64)>),
-}
-
-impl ReferenceChoice {
-    pub(super) fn choice(self) -> Choice {
-        match self {
-            Self::Uniform => Choice::Uniform,
-            Self::Beta(parameters) => Choice::Beta(parameters),
-            Self::Gamma(parameters) => Choice::Gamma(parameters),
-            Self::Normal(parameters) => Choice::Normal(parameters),
-        }
-    }
-}
-
-impl fmt::Display for ReferenceChoice {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, parameters) = match *self {
-            Self::Uniform => ("uniform", None),
-            Self::Beta(parameters) => ("beta", parameters),
-            Self::Gamma(parameters) => ("gamma", parameters),
-            Self::Normal(parameters) => ("normal", parameters),
-        };
-        f.write_str(name)?;
-        parameters.map_or(Ok(()), |(first, second)| write!(f, ":{first},{second}"))
-    }
-}
-
-impl FromStr for ReferenceChoice {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let pair = |text: &str| {
-            let (first, second) = text.split_once(',')?;
-            first.trim().parse().ok().zip(second.trim().parse().ok())
-        };
-        let parts = text
-            .split_once(':')
-            .map_or(Some((text, None)), |(name, rest)| Some((name, Some(pair(rest)?))));
-        match parts {
-            Some(("uniform", None)) => Ok(Self::Uniform),
-            Some(("beta", parameters)) => Ok(Self::Beta(parameters)),
-            Some(("gamma", parameters)) => Ok(Self::Gamma(parameters)),
-            Some(("normal", parameters)) => Ok(Self::Normal(parameters)),
-            _ => Err(Error::Usage(format!(
-                "the reference is {text:?}, but must be uniform, beta:P,Q, gamma:SHAPE,SCALE or \
-                 normal:MEAN,SD; a name alone has its parameters fitted"
-            ))),
-        }
-    }
+/// Refuses a `setting` that is set, in a fit to this kind of `input`.
+pub(super) fn forbid(input: &str, setting: &str, is_set: bool) -> Result<()> {
+    if is_set { Err(Error::Usage(format!("a fit to {input} takes no {setting}"))) } else { Ok(()) }
 }

@@ -58,6 +58,7 @@ impl Setup {
 
     pub fn new(kinds: Kinds, options: &Options, warp: bool) -> Result<Self> {
         let names = &kinds.names;
+        // Known moments come here with their number of columns unchecked.
         IndexSet::new(Degree::Tensor, &vec![0; names.len()])
             .map_err(|cause| Error::Data(cause.to_string()))?;
         let bounds = by_column(names, &options.bounds, "bounds")?;
@@ -136,6 +137,16 @@ impl Setup {
         };
         self.kinds.names.iter().enumerate().map(named).collect()
     }
+
+    /// An estimator's error, under the name of any column that it is about.
+    pub fn name_column(&self, error: polydens_estimate::Error) -> Error {
+        match error {
+            polydens_estimate::Error::Unwarpable(j) | polydens_estimate::Error::NoValue(j) => {
+                Error::Column { column: self.kinds.names[j].clone(), cause: error.to_string() }
+            }
+            other => other.into(),
+        }
+    }
 }
 
 /// The terms that `options` fix, if they do, checked against the limits.
@@ -166,6 +177,7 @@ pub(super) fn fixed_terms(options: &Options, columns: usize) -> Result<Option<Te
     Ok(Some(terms))
 }
 
+/// Each column's own among the `settings`, which a message calls `what`.
 pub(super) fn by_column<T: Clone>(
     names: &[String],
     settings: &[(String, T)],

@@ -1,18 +1,18 @@
 //! Sketches with named columns: making, merging and fitting them.
 
-use std::fmt;
+mod info;
+
 use std::path::Path;
 
 use polydens_basis::Axis;
 use polydens_estimate::{Scan, Survey, Terms};
-use serde::Serialize;
 
+pub use self::info::SketchInfo;
 use super::moments::{degree_name, model};
 use super::options::forbid;
 use super::setup::fixed_terms;
 use super::{Kinds, Setup, UsableRows};
 use crate::error::quoted;
-use crate::text::{describe_rows, printable, write_notes, write_table};
 use crate::{Error, Meaning, Model, Options, Origin, Result, SetAside, Source, files};
 
 /// The moment estimator's sums over some rows. Sketches of the same columns and references add.
@@ -37,30 +37,6 @@ pub struct Sketch {
     pub(crate) terms: Terms,
     pub(crate) sums: polydens_estimate::Sketch,
     pub(crate) incomplete_rows: u64,
-}
-
-/// A sketch's description.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
-pub struct SketchInfo {
-    /// The rows that were summed.
-    pub rows: u64,
-    /// The number of equally weighted rows that they are worth.
-    pub effective_rows: f64,
-    /// The rows that were left out for having a gap.
-    pub incomplete_rows: u64,
-    /// The number of terms.
-    pub terms: usize,
-    /// The name of the rule that shapes them.
-    pub degree: &'static str,
-    /// Each column's name.
-    pub columns: Vec<String>,
-    /// Each column's highest degree.
-    pub orders: Vec<usize>,
-    /// Each column's reference density, in words.
-    pub references: Vec<String>,
-    /// The columns that were passed over.
-    pub set_aside: Vec<SetAside>,
 }
 
 impl Sketch {
@@ -91,13 +67,8 @@ impl Sketch {
                 "column {name:?} is modelled, so it cannot be the weights"
             )));
         }
-        let rows = UsableRows::new(
-            source,
-            columns,
-            meanings,
-            sums.axes().iter().map(Axis::support).collect(),
-            weights,
-        )?;
+        let supports = sums.axes().iter().map(Axis::support).collect();
+        let rows = UsableRows::new(source, columns, meanings, supports, weights)?;
         Self::sum(&rows, &template.kinds(), sums.axes().to_vec(), terms.clone())
     }
 
@@ -187,21 +158,6 @@ impl Sketch {
             .then(|| format!("one has {}, and the other {}", describe(self), describe(other)))
     }
 
-    /// What was summed, for a person or as JSON.
-    pub fn info(&self) -> SketchInfo {
-        SketchInfo {
-            rows: self.sums.totals().rows,
-            effective_rows: self.sums.totals().effective_rows(),
-            incomplete_rows: self.incomplete_rows,
-            terms: self.sums.terms().len(),
-            degree: degree_name(&self.terms),
-            columns: self.columns.clone(),
-            set_aside: self.set_aside.clone(),
-            orders: self.sums.terms().orders().to_vec(),
-            references: self.sums.axes().iter().map(|axis| format!("{:.4}", axis.law())).collect(),
-        }
-    }
-
     /// The text of the sketch's file.
     pub fn to_json(&self) -> String {
         files::sketch::write(self)
@@ -235,26 +191,6 @@ impl Sketch {
     }
 }
 
-impl fmt::Display for SketchInfo {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "sketch:  sums of {} terms ({})", self.terms, self.degree)?;
-        writeln!(
-            f,
-            "rows:    {}\n",
-            describe_rows(self.rows, 0, self.effective_rows, self.incomplete_rows)
-        )?;
-        let line = |((name, order), reference): ((&String, &usize), &String)| {
-            vec![printable(name), order.to_string(), reference.clone()]
-        };
-        let lines = self.columns.iter().zip(&self.orders).zip(&self.references).map(line);
-        write_table(
-            f,
-            [["column", "order", "reference"].map(String::from).to_vec()].into_iter().chain(lines),
-        )?;
-        write_notes(f, &self.set_aside, &[])
-    }
-}
-
 /// Fits a model to the rows that `sketch` has summed, on its terms or on fewer.
 ///
 /// # Errors
@@ -277,11 +213,6 @@ pub fn fit_sketch(sketch: &Sketch, options: &Options) -> Result<Model> {
     };
     let fit = sketch.sums.estimates()?.fit(&terms, options.signed)?;
     let SketchInfo { rows, effective_rows, incomplete_rows, .. } = sketch.info();
-    Ok(model(
-        &sketch.kinds(),
-        fit,
-        &terms,
-        Origin::Rows { rows, effective_rows, incomplete_rows },
-        &[],
-    ))
+    let origin = Origin::Rows { rows, effective_rows, incomplete_rows };
+    Ok(model(&sketch.kinds(), fit, &terms, origin, &[]))
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::Cell;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use polydens_basis::lanes;
 use polydens_estimate::{Rows, Scan, Support, Survey};
@@ -10,7 +10,11 @@ use rand::distr::Open01;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 
-use crate::{Error, Meaning, Origin, Result, Source, Table};
+use crate::table::require_columns;
+use crate::{Error, Meaning, Method, Origin, Report, Result, Source, Table};
+
+/// Weights of this size can be squared and summed as they are.
+const ORDINARY_WEIGHTS: Range<f64> = 1e-50..1e50;
 
 /// The rows of a source that have some weight, and no more gaps than the estimator can take.
 pub(super) struct UsableRows<'a, S> {
@@ -43,21 +47,19 @@ impl<'a, S: Source> UsableRows<'a, S> {
     ) -> Result<Self> {
         let names: Vec<String> =
             modelled.iter().cloned().chain(weights.map(String::from)).collect();
-        match names.iter().find(|name| !source.has_column(name)) {
-            Some(name) => Err(Error::MissingColumn(name.clone())),
-            None => Ok(Self {
-                source,
-                names,
-                meanings,
-                keeps_gaps: false,
-                bootstrap: None,
-                supports,
-                incomplete: Cell::new(0),
-                with_gaps: Cell::new(0),
-                seen: Cell::new(None),
-                weight_unit: Cell::new(Some(1.0)),
-            }),
-        }
+        require_columns(source, &names)?;
+        Ok(Self {
+            source,
+            names,
+            meanings,
+            keeps_gaps: false,
+            bootstrap: None,
+            supports,
+            incomplete: Cell::new(0),
+            with_gaps: Cell::new(0),
+            seen: Cell::new(None),
+            weight_unit: Cell::new(Some(1.0)),
+        })
     }
 
     /// Lets weights of any size be squared. Sketches cannot, since others must share their unit.
@@ -84,12 +86,17 @@ impl<'a, S: Source> UsableRows<'a, S> {
         Origin::Rows { rows, effective_rows, incomplete_rows: self.incomplete() }
     }
 
-    pub fn incomplete(&self) -> u64 {
-        self.incomplete.get()
+    /// The report of a fit that `used` so many of the surveyed rows.
+    pub fn report(&self, method: Method, survey: &Survey, used: usize) -> Report {
+        Report {
+            sampled_rows: Some(used as u64).filter(|&sampled| sampled < survey.rows()),
+            rows_with_gaps: self.with_gaps.get(),
+            ..Report::new(method.to_string(), self.origin(survey))
+        }
     }
 
-    pub fn with_gaps(&self) -> u64 {
-        self.with_gaps.get()
+    pub fn incomplete(&self) -> u64 {
+        self.incomplete.get()
     }
 
     /// One pass, after which the rows are known to be enough.
@@ -143,9 +150,9 @@ impl<'a, S: Source> UsableRows<'a, S> {
             }
             let gaps = modelled.iter().filter(|column| column[row].is_nan()).count();
             if gaps == modelled.len() || gaps > 0 && !self.keeps_gaps {
-                self.incomplete.set(self.incomplete() + 1);
+                self.incomplete.update(|count| count + 1);
             } else {
-                self.with_gaps.set(self.with_gaps() + u64::from(gaps > 0));
+                self.with_gaps.update(|count| count + u64::from(gaps > 0));
                 kept.push(row);
             }
         }
@@ -155,8 +162,7 @@ impl<'a, S: Source> UsableRows<'a, S> {
     /// The modelled columns of a batch, and then its weights if there are any.
     fn encode<'t>(&self, batch: &'t Table<'_>) -> Result<Vec<Cow<'t, [f64]>>> {
         let meanings = self.meanings.iter().chain([&Meaning::Number]);
-        let column =
-            |(name, meaning): (&String, _)| Ok(batch.needed(name)?.encode(name, meaning)?.values);
+        let column = |(name, meaning): (&String, _)| batch.needed(name)?.values_as(name, meaning);
         self.names.iter().zip(meanings).map(column).collect()
     }
 
@@ -164,9 +170,8 @@ impl<'a, S: Source> UsableRows<'a, S> {
         let Some(weights) = columns.get(self.supports.len()) else { return 1.0 };
         if self.weight_unit.get().is_none() {
             let largest = Some(lanes::range(weights).1).filter(|&largest| largest > 0.0);
-            self.weight_unit.set(
-                largest.map(|largest| if (1e-50..1e50).contains(&largest) { 1.0 } else { largest }),
-            );
+            let unit = |largest| if ORDINARY_WEIGHTS.contains(&largest) { 1.0 } else { largest };
+            self.weight_unit.set(largest.map(unit));
         }
         self.weight_unit.get().unwrap_or(1.0)
     }

@@ -5,7 +5,7 @@ use std::iter::repeat;
 
 use super::{ColumnInfo, Info};
 use crate::Meaning;
-use crate::text::{printable, write_table};
+use crate::text::{counted, printable, rounded, write_table};
 
 impl Info {
     pub(super) fn write_columns(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -28,10 +28,7 @@ impl Info {
             start.into_iter().chain(quantiles).chain(column.values()).chain(end).collect()
         });
         writeln!(f)?;
-        write_table(
-            f,
-            [heading.iter().map(|&name| name.to_owned()).collect()].into_iter().chain(lines),
-        )
+        write_table(f, &heading, lines)
     }
 }
 
@@ -67,10 +64,6 @@ fn describe_labels(labels: &[String]) -> String {
     format!("{}: {}", counted(labels.len(), "label"), first_few(labels))
 }
 
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 fn first_few(texts: &[impl AsRef<str>]) -> String {
     const SHOWN: usize = 5;
     let shown: Vec<_> = texts.iter().take(SHOWN).map(|text| printable(text.as_ref())).collect();
@@ -81,9 +74,4 @@ fn first_few(texts: &[impl AsRef<str>]) -> String {
 fn digits_to_tell_apart(values: &[f64]) -> usize {
     let (low, high) = polydens_basis::lanes::range(values);
     3 + (low.abs().max(high.abs()) / (high - low)).log10().ceil().clamp(0.0, 14.0) as usize
-}
-
-pub(super) fn rounded(x: f64, digits: usize) -> String {
-    let short: f64 = format!("{x:.*e}", digits - 1).parse().unwrap_or(x);
-    format!("{short:?}").trim_end_matches(".0").to_owned()
 }

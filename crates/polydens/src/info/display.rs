@@ -2,10 +2,9 @@
 
 use std::fmt;
 
-use super::columns::{counted, rounded};
 use super::{ColumnInfo, Info, MixtureInfo, Trend};
 use crate::Origin;
-use crate::text::{describe_rows, printable, write_notes, write_table};
+use crate::text::{counted, describe_rows, printable, rounded, write_notes, write_table};
 
 impl Info {
     fn write_subject(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -100,7 +99,7 @@ impl Info {
             let cells = near.map(|(order, loss)| format!("{order:>3}: {:.4}", loss - losses[best]));
             [printable(&column.name)].into_iter().chain(cells).collect()
         };
-        write_table(f, self.columns.iter().zip(&self.report.order_losses).map(line))
+        write_table(f, &[], self.columns.iter().zip(&self.report.order_losses).map(line))
     }
 
     fn write_order_checks(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -119,7 +118,7 @@ impl Info {
                 .collect()
         });
         writeln!(f, "\nestimated loss, less a constant, by common order:")?;
-        write_table(f, [heading.map(String::from).to_vec()].into_iter().chain(lines))
+        write_table(f, &heading, lines)
     }
 }
 

@@ -49,7 +49,7 @@ impl PosteriorReport {
             .iter()
             .map(|term| vec![format!("{:.2}", term.probability), printable(&term.term)]);
         writeln!(f)?;
-        write_table(f, [vec!["probability".into(), "term".into()]].into_iter().chain(lines))?;
+        write_table(f, &["probability", "term"], lines)?;
         match self.terms.len() - terms.len() {
             0 => Ok(()),
             rest => writeln!(f, "({rest} more terms are in the JSON form)"),

@@ -5,9 +5,11 @@ use std::ops::ControlFlow;
 use polydens_dist::Workspace;
 
 use super::points::Points;
+use super::tasks::to_columns;
 use super::{Query, Tally};
 use crate::distribution::Density;
 use crate::error::quoted;
+use crate::table::require_columns;
 use crate::{Error, Result, Source, Summary, Table};
 
 /// The mass of a [`Summary`]'s region.
@@ -62,9 +64,7 @@ impl Query {
     pub fn score(&self, source: &impl Source) -> Result<f64> {
         let names = [self.target_columns(), self.point_columns()].concat();
         let names: Vec<String> = names.into_iter().map(String::from).collect();
-        if let Some(name) = names.iter().find(|name| !source.has_column(name)) {
-            return Err(Error::MissingColumn(name.clone()));
-        }
+        require_columns(source, &names)?;
         let (mut total, mut rows) = (0.0, 0);
         source.scan(&names, &mut |batch| {
             total += self.log_pdf(batch)?.iter().sum::<f64>();
@@ -86,9 +86,8 @@ impl Query {
     /// between 0 and 1, or `rows` lacks a column that is given by row.
     pub fn quantiles(&self, rows: &Table<'_>, probabilities: &[f64]) -> Result<Vec<Vec<f64>>> {
         self.check_one_column()?;
-        let width = probabilities.len();
         let by_row = self.quantiles_at(&self.read(rows, &[])?, probabilities)?;
-        Ok((0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect())
+        Ok(to_columns(&by_row, probabilities.len()))
     }
 
     /// Each row's summary of the one column asked about, with its 90% highest-density region.

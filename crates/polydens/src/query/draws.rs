@@ -3,10 +3,10 @@
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
+use super::Query;
 use super::plans::Question;
 use super::points::Points;
-use super::tasks::TASK_ROWS;
-use super::{Query, Role};
+use super::tasks::{TASK_ROWS, to_columns};
 use crate::{BATCH_ROWS, Column, Error, Result, Table};
 
 /// Draws that read no row are cheap, and it takes this many to give each chain whole blocks.
@@ -105,7 +105,7 @@ impl Query {
                 }
                 Ok(())
             })?;
-        Ok((0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect())
+        Ok(to_columns(&by_row, width))
     }
 
     fn drawn_table(&self, columns: Vec<Vec<f64>>) -> Result<Table<'static>> {
@@ -115,8 +115,9 @@ impl Query {
         Table::new(self.shown().into_iter().zip(columns).map(column))
     }
 
+    /// The positions of the [`drawn_columns`](Self::drawn_columns).
     pub(super) fn shown(&self) -> Vec<usize> {
-        self.named.clone().unwrap_or_else(|| self.with_role(|_: Role| true))
+        self.named.clone().unwrap_or_else(|| (0..self.roles.len()).collect())
     }
 }
 

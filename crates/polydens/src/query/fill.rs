@@ -13,7 +13,7 @@ const TASK_ROWS: usize = 192;
 
 /// `points` with the median or the likeliest label in each gap, and in place of each unseen label.
 pub(super) fn expected<'p>(model: &Model, mut points: Points<'p>) -> Result<Points<'p>> {
-    points.forget_unseen(model);
+    points.forget_unseen(model, 0..model.columns().len());
     let fills = match filler(model) {
         Some(filler) => by_filler(filler, &points)?,
         None => by_quantiles(model, &points)?,

@@ -15,6 +15,11 @@ pub(super) struct Points<'a> {
 }
 
 impl Points<'_> {
+    /// Rows of the `model` in which no column is read.
+    pub fn blank(model: &Model, rows: usize) -> Self {
+        Self { columns: vec![None; model.columns().len()], rows }
+    }
+
     pub fn slices(&self) -> Vec<Option<&[f64]>> {
         self.columns.iter().map(Option::as_deref).collect()
     }
@@ -49,20 +54,18 @@ impl Points<'_> {
         Points { columns, rows: self.rows }
     }
 
-    /// Makes a gap of each label that the model has never seen, as a condition must.
-    pub fn forget_unseen(&mut self, model: &Model) {
-        for (column, meaning) in self.columns.iter_mut().zip(model.meanings()) {
-            if let (Some(codes), Some(labels)) = (column, meaning.labels()) {
-                forget(codes, labels.len());
+    /// In these `columns`, makes a gap of each label that the model has never seen, as a condition
+    /// must.
+    pub fn forget_unseen(&mut self, model: &Model, columns: impl IntoIterator<Item = usize>) {
+        for j in columns {
+            if let Some(codes) = &mut self.columns[j]
+                && let Some(unseen) = model.meanings()[j].labels().map(|labels| labels.len() as f64)
+                && codes.contains(&unseen)
+            {
+                let cells = codes.to_mut().iter_mut().filter(|code| **code == unseen);
+                cells.for_each(|code| *code = f64::NAN);
             }
         }
-    }
-}
-
-fn forget(codes: &mut Cow<'_, [f64]>, labels: usize) {
-    if codes.contains(&(labels as f64)) {
-        let unseen = codes.to_mut().iter_mut().filter(|code| **code == labels as f64);
-        unseen.for_each(|code| *code = f64::NAN);
     }
 }
 
@@ -70,7 +73,7 @@ impl Query {
     /// The table's values for each column that is given by row or is in `asked`. Unusual rows are
     /// counted.
     pub(super) fn read<'t>(&self, table: &'t Table<'_>, asked: &[usize]) -> Result<Points<'t>> {
-        let mut points = Points { columns: vec![None; self.roles.len()], rows: table.len() };
+        let mut points = Points::blank(&self.model, table.len());
         let mut unseen_rows = Vec::new();
         let columns = self.model.columns().iter().zip(self.model.meanings());
         for (j, (name, meaning)) in columns.enumerate() {
@@ -84,15 +87,8 @@ impl Query {
         unseen_rows.dedup();
         let unseen = if self.fixes_unseen { table.len() } else { unseen_rows.len() } as u64;
         let slices: Vec<_> = (0..self.roles.len()).map(|j| points.column(j)).collect();
-        self.counters.add(Tally { unseen, ..self.inspect(&slices) });
-
-        for j in self.with_role(|role| role == Role::GivenByRow) {
-            if let (Some(codes), Some(labels)) =
-                (&mut points.columns[j], self.model.meanings()[j].labels())
-            {
-                forget(codes, labels.len());
-            }
-        }
+        self.counters.add(Tally { unseen, ..Tally::of_points(&self.model, &slices) });
+        points.forget_unseen(&self.model, self.given_by_row());
         Ok(points)
     }
 }

@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use polydens_basis::IndexSet;
 use rand::Rng;
 
 use super::plans::Question;
 use super::tasks::with_workspace;
 use super::{Query, Role};
-use crate::{Error, Meaning, Result};
+use crate::{Error, Meaning, Result, limits};
 
 /// Fills one row at a time from the caller's generator. Threads can share it, and after a thread's
 /// first few rows it does not allocate.
@@ -78,7 +77,7 @@ impl Sampler {
                 row.len()
             )));
         }
-        let columns = &mut [[0.0]; IndexSet::MAX_COLUMNS][..self.start.len()];
+        let columns = &mut [[0.0]; limits::COLUMNS][..self.start.len()];
         columns.copy_from_slice(&self.start);
         with_workspace(|workspace| self.plan.fill(rng, columns, workspace))?;
         self.drawn.iter().for_each(|(j, meaning)| columns[*j][0] = meaning.snap(columns[*j][0]));

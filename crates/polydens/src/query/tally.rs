@@ -4,6 +4,11 @@ use std::fmt;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
+use polydens_basis::lanes;
+
+use crate::Model;
+use crate::text::counted;
+
 /// Counts of rows that were answered, but not as they stood.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -22,6 +27,30 @@ impl Tally {
     /// Whether there is nothing to tell.
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Counts the rows with gaps, and those with values out of bounds.
+    pub(super) fn of_points(model: &Model, points: &[&[f64]]) -> Self {
+        let supports = (0..points.len()).map(|column| model.support(column));
+        let columns = || points.iter().zip(supports.clone());
+        if columns().all(|(values, (low, high))| {
+            lanes::count(values, |x| (x >= low) & (x <= high)) == values.len()
+        }) {
+            return Self::default();
+        }
+        let rows = points.iter().map(|values| values.len()).max().unwrap_or(0);
+        let count = |test: fn(f64, (f64, f64)) -> bool| {
+            let passes = |&row: &usize| {
+                columns()
+                    .any(|(values, support)| values.get(row).is_some_and(|&x| test(x, support)))
+            };
+            (0..rows).filter(passes).count() as u64
+        };
+        Self {
+            gaps: count(|x, _| x.is_nan()),
+            outside: count(|x, (low, high)| x < low || x > high),
+            ..Self::default()
+        }
     }
 }
 
@@ -42,14 +71,13 @@ impl fmt::Display for Tally {
                 "had a label that the model does not have: it counts as the pooled label if there is one, and otherwise gets a small reserved probability, or as a condition is a gap",
             ),
         ];
-        let line =
-            |(count, what)| format!("{count} {} {what}", if count == 1 { "row" } else { "rows" });
-        f.write_str(
-            &kinds.into_iter().filter(|kind| kind.0 > 0).map(line).collect::<Vec<_>>().join("\n"),
-        )
+        let line = |(count, what)| format!("{} {what}", counted(count as usize, "row"));
+        let lines: Vec<_> = kinds.into_iter().filter(|&(count, _)| count > 0).map(line).collect();
+        f.write_str(&lines.join("\n"))
     }
 }
 
+/// A [`Tally`] that threads add to.
 #[derive(Debug, Default)]
 pub(super) struct Counters([AtomicU64; 4]);
 

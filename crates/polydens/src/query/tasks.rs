@@ -8,7 +8,7 @@ use polydens_dist::Workspace;
 
 use super::plans::Question;
 use super::points::Points;
-use super::{Query, Role, Tally};
+use super::{Query, Role};
 use crate::Result;
 
 /// The rows of one task. It fixes which rows share a random stream, so it never varies.
@@ -77,30 +77,6 @@ impl Query {
         let mut out = vec![T::default(); rows * width];
         for_each_chunk(&mut out, task_rows * width.max(1), task).map(|()| out)
     }
-
-    /// Counts the rows with gaps, and those with values out of bounds.
-    pub(super) fn inspect(&self, points: &[&[f64]]) -> Tally {
-        let supports = (0..points.len()).map(|column| self.model.support(column));
-        let columns = || points.iter().zip(supports.clone());
-        if columns().all(|(values, (low, high))| {
-            lanes::count(values, |x| (x >= low) & (x <= high)) == values.len()
-        }) {
-            return Tally::default();
-        }
-        let rows = points.iter().map(|values| values.len()).max().unwrap_or(0);
-        let count = |test: fn(f64, (f64, f64)) -> bool| {
-            let passes = |&row: &usize| {
-                columns()
-                    .any(|(values, support)| values.get(row).is_some_and(|&x| test(x, support)))
-            };
-            (0..rows).filter(passes).count() as u64
-        };
-        Tally {
-            gaps: count(|x, _| x.is_nan()),
-            outside: count(|x, (low, high)| x < low || x > high),
-            ..Tally::default()
-        }
-    }
 }
 
 impl Group<'_> {
@@ -150,4 +126,9 @@ pub(super) fn for_each_chunk<T: Send>(
         return out.par_chunks_mut(size).enumerate().try_for_each(&task);
     }
     out.chunks_mut(size).enumerate().try_for_each(task)
+}
+
+/// The columns of a table that is laid out row after row, `width` values to a row.
+pub(super) fn to_columns(by_row: &[f64], width: usize) -> Vec<Vec<f64>> {
+    (0..width).map(|k| by_row.iter().skip(k).step_by(width).copied().collect()).collect()
 }

@@ -59,13 +59,18 @@ impl Query {
     pub fn screen(&self, seed: u64) -> Result<Screen<'_>> {
         self.check_subject()?;
         let (model, columns) = (&self.model, self.targets());
-        let blank = Points { columns: vec![None; self.roles.len()], rows: OUTLINE };
+        let blank = Points::blank(model, OUTLINE);
         let draws = Self::between(model, columns.clone(), []).draw_at(&blank, &columns, seed, 0)?;
         let suspect = |(column, draws)| Suspect::new(model, column, draws);
         let suspects: Arc<[_]> = columns.into_iter().zip(draws).map(suspect).collect();
         let density = self.quietly_about(self.targets());
         let ranking = Ranking::new(self, Arc::clone(&suspects), seed);
         Ok(Screen { query: self, density, ranking, suspects })
+    }
+
+    /// The query about `of` under the same conditions, whose rows stay out of this one's tally.
+    fn quietly_about(&self, of: Vec<usize>) -> Self {
+        Self { roles: self.roles.clone(), ..Self::between(&self.model, of, []) }
     }
 }
 
@@ -192,12 +197,5 @@ impl Best {
         if self.cells[row].is_none() || log > self.logs[row] {
             (self.cells[row], self.logs[row]) = (Some(cell), log);
         }
-    }
-}
-
-impl Query {
-    /// The query about `of` under the same conditions, whose rows stay out of this one's tally.
-    fn quietly_about(&self, of: Vec<usize>) -> Self {
-        Self { roles: self.roles.clone(), ..Self::between(&self.model, of, []) }
     }
 }

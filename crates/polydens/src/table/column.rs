@@ -169,7 +169,7 @@ impl<'a> Column<'a> {
     /// This column with its gaps taken from `fills`, whose other cells are ignored.
     pub(crate) fn filled(&self, name: &str, fills: &Column<'_>) -> Result<Column<'static>> {
         let Some(known) = fills.meaning.labels() else {
-            let own = self.encode(name, &fills.meaning)?.values;
+            let own = self.values_as(name, &fills.meaning)?;
             let pick = |(&own, &fill): (&f64, &f64)| if own.is_nan() { fill } else { own };
             let values = own.iter().zip(fills.values()).map(pick).collect();
             return Ok(Column { values, meaning: fills.meaning.clone() });

@@ -57,7 +57,15 @@ impl Meaning {
     /// assert_eq!(Meaning::Date.show(18_690.0).to_string(), "2021-03-04");
     /// ```
     pub fn show(&self, value: f64) -> impl fmt::Display {
-        Shown(self, value)
+        fmt::from_fn(move |f| match self {
+            _ if value.is_nan() => Ok(()),
+            Self::Integer if value.fract() == 0.0 && value.abs() < 1e18 => {
+                fmt::Display::fmt(&(value as i64), f)
+            }
+            Self::Number | Self::Integer => write!(f, "{value:?}"),
+            Self::Labels(_) => f.write_str(&self.label(value)),
+            _ => calendar::write(f, value, self),
+        })
     }
 
     /// The value of a number, or of a date or time in ISO 8601. Labels have none of their own.
@@ -116,21 +124,6 @@ impl Meaning {
             Self::Labels(labels) => labels.get(value as usize).map_or("", String::as_str).into(),
             Self::Number => (value + 0.0).to_string().into(),
             _ => self.show(value).to_string().into(),
-        }
-    }
-}
-
-struct Shown<'a>(&'a Meaning, f64);
-
-impl fmt::Display for Shown<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self(meaning, value) = *self;
-        match meaning {
-            _ if value.is_nan() => Ok(()),
-            Meaning::Integer if value.fract() == 0.0 && value.abs() < 1e18 => (value as i64).fmt(f),
-            Meaning::Number | Meaning::Integer => write!(f, "{value:?}"),
-            Meaning::Labels(_) => f.write_str(&meaning.label(value)),
-            _ => calendar::write(f, value, meaning),
         }
     }
 }

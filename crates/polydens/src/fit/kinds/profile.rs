@@ -7,6 +7,7 @@ use polydens_estimate::Measure;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{Verdict, identifiers};
+use crate::table::calendar::DAY;
 use crate::table::labels::{key, tidy};
 use crate::{Column, Error, Kind, Meaning, Method, POOLED_LABEL, Reason, Result, limits};
 
@@ -82,17 +83,15 @@ impl<'a> Profile<'a> {
             return Ok(());
         }
 
-        let values = column.encode(self.name, &meaning)?.values;
-        let in_days = matches!(meaning, Meaning::DateTime);
-        let unit = Meaning::Date.convert(1.0, &meaning).filter(|_| in_days).unwrap_or(1.0);
-        let is_broken = |x: f64| (x / unit).fract().abs() > 0.0;
-        let broken = values.iter().position(|&x| is_broken(x));
-        if let (Some(Kind::Integer), Some(row)) = (self.stated, broken) {
+        let values = column.values_as(self.name, &meaning)?;
+        let unit = if meaning == Meaning::DateTime { DAY } else { 1.0 };
+        let fractional = values.iter().position(|x| (x / unit).fract().abs() > 0.0);
+        if let (Some(Kind::Integer), Some(row)) = (self.stated, fractional) {
             let (column, cause) = (self.name.to_owned(), "is not a whole number".into());
             let (value, row) = (values[row], passed + row as u64 + 1);
             return Err(Error::Cell { row, column, value, cause });
         }
-        self.whole &= broken.is_none();
+        self.whole &= fractional.is_none();
         if is_first && self.whole && !self.wanted && !alone && !meaning.is_temporal() {
             let present: Vec<f64> = values.iter().copied().filter(|x| !x.is_nan()).collect();
             self.rejected = identifiers::among_numbers(self.name, &present);

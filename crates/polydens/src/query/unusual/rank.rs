@@ -56,8 +56,8 @@ impl<'q> Ranking<'q> {
 
     /// For each row, the share of draws that are no likelier.
     pub fn shares(&self, points: &Points<'_>) -> Result<Vec<f64>> {
-        let scores = self.unitless(points, &self.query.targets())?;
-        let (targets, given) = (self.query.targets(), self.given_by_row());
+        let (targets, given) = (self.query.targets(), self.query.given_by_row());
+        let scores = self.unitless(points, &targets)?;
         let mut groups = BTreeMap::<(Vec<usize>, Vec<u64>), Vec<usize>>::new();
         for row in 0..points.rows {
             let observed = targets.iter().copied().filter(|&j| !points.column(j)[row].is_nan());
@@ -77,21 +77,18 @@ impl<'q> Ranking<'q> {
         Ok(shares)
     }
 
-    fn given_by_row(&self) -> Vec<usize> {
-        self.query.with_role(|role| role == Role::GivenByRow)
-    }
-
     fn rank(&self, peers: &mut Peers, points: &Points<'_>, scores: &[f64]) -> Result<()> {
         peers.shares = vec![1.0; peers.rows.len()];
         if peers.observed.is_empty() {
             return Ok(());
         }
-        let is_shared = self.given_by_row().is_empty();
+        let is_shared = self.query.given_by_row().is_empty();
         // All whole rows share one set of scores, which can afford to be complete.
         let hidden = self.query.with_role(|role| role == Role::Free).len() - peers.observed.len();
         let is_whole = is_shared
             && peers.observed == self.query.targets()
             && (hidden == 0 || peers.observed.len() == 1);
+        // Each row that is not yet settled, and the number of draws below it.
         let mut open: Vec<(usize, usize)> = (0..peers.rows.len()).map(|k| (k, 0)).collect();
         let stages = if is_whole { STAGES.len() } else { COSTLY_STAGES };
         for (stage, drawn) in STAGES.into_iter().enumerate().take(stages) {
@@ -124,8 +121,7 @@ impl<'q> Ranking<'q> {
         let draws = match self.shared[stage].get() {
             Some(draws) => draws,
             None => {
-                let columns = vec![None; self.query.roles.len()];
-                let draws = self.draw(Points { columns, rows: new_draws(stage) }, stage)?;
+                let draws = self.draw(Points::blank(&self.query.model, new_draws(stage)), stage)?;
                 self.shared[stage].get_or_init(|| draws)
             }
         };
