@@ -3,7 +3,7 @@
 use polydens::{Effort, Method, Model, Options, Table, fit};
 use rand_distr::{Exp1, StandardNormal, StandardUniform};
 
-use crate::cases::{by_weight, column, draw, map, take, weighted};
+use crate::cases::{by_weight, column, draw, map, on_threads, take, weighted};
 use crate::checks::assert_close;
 
 /// `right` is normal about a curve in `left`, and wider further out.
@@ -78,13 +78,7 @@ fn the_mass_is_one_and_draws_follow_it() {
 #[test]
 fn threads_units_zero_weights_and_saving_change_nothing() {
     let rows = ridge(600, 0);
-    let on = |threads| {
-        rayon::ThreadPoolBuilder::new()
-            .num_threads(threads)
-            .build()
-            .unwrap()
-            .install(|| default_fit(&rows))
-    };
+    let on = |threads| on_threads(threads, || default_fit(&rows));
     let (model, scores) = (on(1), on(1).log_pdf(&rows).unwrap());
     assert_eq!(model.to_json(), on(3).to_json());
     assert_eq!(Model::from_json(&model.to_json()).unwrap().log_pdf(&rows).unwrap(), scores);

@@ -40,6 +40,12 @@ fn short(prior: Prior) -> Options {
     Options { bayes: own, bounds: options(&[("x", "-1:1"), ("y", "-1:1")], &[]).bounds, ..bayes() }
 }
 
+#[track_caller]
+fn assert_converges(x: Vec<f64>, y: Vec<f64>) {
+    let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
+    assert!(model.posterior().unwrap().converged, "{}", model.info());
+}
+
 /// A link, and bare series on Legendre's and on Chebyshev's polynomials.
 static SMALL: LazyLock<[Model; 3]> = LazyLock::new(|| {
     let references = options(&[], &[("y", "beta:0.5,0.5")]).references;
@@ -94,8 +100,7 @@ fn a_strong_curve_in_few_rows_converges() {
         let x = draw(Uniform::new(0.0, 1.0).unwrap(), 120, seed);
         let swing = |(&x, noise): (&f64, f64)| (13.0 * x).sin() + (0.03 + 0.2 * x) * noise;
         let y: Vec<f64> = x.iter().zip(draw(StandardNormal, 120, seed + 100)).map(swing).collect();
-        let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
-        assert!(model.posterior().unwrap().converged, "{}", model.info());
+        assert_converges(x, y);
     }
 }
 
@@ -106,8 +111,7 @@ fn noise_that_jumps_eightfold_converges() {
         let swing =
             |(&x, noise): (&f64, f64)| (13.0 * x).sin() + if x < 0.5 { 0.03 } else { 0.24 } * noise;
         let y: Vec<f64> = x.iter().zip(draw(StandardNormal, 120, seed + 100)).map(swing).collect();
-        let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
-        assert!(model.posterior().unwrap().converged, "{}", model.info());
+        assert_converges(x, y);
     }
 }
 
@@ -120,8 +124,7 @@ fn two_humps_that_a_narrow_or_a_wide_reference_can_make_converge() {
         let hump =
             |row: usize| if picks[row] < 0.5 + 0.3 * x[row] { 1.0 } else { 0.5 * x[row] - 1.0 };
         let y: Vec<f64> = (0..1000).map(|row| hump(row) + 0.6 * noise[row]).collect();
-        let model = polydens::fit(&Table::new([("x", x), ("y", y)]).unwrap(), &bayes()).unwrap();
-        assert!(model.posterior().unwrap().converged, "{}", model.info());
+        assert_converges(x, y);
     }
 }
 

@@ -1,6 +1,8 @@
 //! Seeded tables, and short ways to write options.
 
-use polydens::{Model, Options, Table};
+use std::path::{Path, PathBuf};
+
+use polydens::{Column, Effort, Meaning, Model, Options, Table};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Beta, Distribution, Gamma, StandardNormal};
@@ -27,6 +29,38 @@ pub fn shops(rows: usize) -> Table<'static> {
 pub fn shop_model(signed: bool) -> Model {
     let options = Options { signed, ..options(&[("share", "0:1"), ("size", "0:")], &[]) };
     polydens::fit(&shops(2000), &options).unwrap()
+}
+
+/// A `size` that depends on the `breed`, a count of `legs`, and the day on which each was `born`.
+pub fn animals(rows: usize, seed: u64) -> Table<'static> {
+    let noise = draw(StandardNormal, 3 * rows, seed);
+    let is_large = |row: usize| noise[row] > 0.5;
+    let breed: Vec<_> =
+        (0..rows).map(|row| if is_large(row) { "large" } else { "small" }).collect();
+    let size = |row| noise[rows + row] + if is_large(row) { 18.0 } else { 10.0 };
+    let day = |row: usize| (18_000.0 + 90.0 * noise[2 * rows + row]).round();
+    Table::new([
+        ("breed", Column::from(breed)),
+        ("size", (0..rows).map(size).collect::<Vec<_>>().into()),
+        ("legs", (0..rows).map(|row| (row % 5) as f64).collect::<Vec<_>>().into()),
+        ("born", Column::new((0..rows).map(day).collect::<Vec<_>>(), Meaning::Date).unwrap()),
+    ])
+    .unwrap()
+}
+
+/// Four columns that share one factor, and have a correlation of 0.8.
+pub fn related(rows: usize, seed: u64) -> Table<'static> {
+    let factor = draw(StandardNormal, rows, 100 + seed);
+    let column = |j: u64| {
+        let noise = draw(StandardNormal, rows, 1000 + 4 * seed + j);
+        (format!("x{j}"), factor.iter().zip(noise).map(|(f, e)| f + 0.5 * e).collect::<Vec<_>>())
+    };
+    Table::new((0..4).map(column)).unwrap()
+}
+
+/// A file that version 1 of the formats wrote. These are never regenerated.
+pub fn sample(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
 }
 
 pub fn column(values: &[f64]) -> Table<'_> {
@@ -71,4 +105,12 @@ pub fn by_weight(options: Options) -> Options {
 
 pub fn by_moments() -> Options {
     Options { method: Some(polydens::Method::Moments), ..Options::default() }
+}
+
+pub fn quick() -> Options {
+    Options { effort: Some(Effort::Quick), ..Options::default() }
+}
+
+pub fn on_threads<T: Send>(threads: usize, job: impl FnOnce() -> T + Send) -> T {
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(job)
 }

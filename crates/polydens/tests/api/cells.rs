@@ -3,9 +3,8 @@
 use polydens::{Column, Meaning, Model, Options, Table, fit};
 use rand_distr::{Poisson, StandardNormal, StandardUniform};
 
-use crate::cases::{column, draw};
+use crate::cases::{animals, column, draw, quick};
 use crate::checks::{assert_close, assert_shares_follow};
-use crate::kinds::{animals, quick};
 
 fn fitted(values: &[f64]) -> Model {
     fit(&column(values), &quick()).unwrap()

@@ -4,9 +4,7 @@ use polydens::{Error, Model, Options, Result, Sketch, Table, fit_sketch};
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use crate::cases::{by_moments, rng};
-use crate::files::sample;
-use crate::kinds::{animals, quick};
+use crate::cases::{animals, by_moments, quick, rng, sample};
 
 fn text(name: &str) -> String {
     std::fs::read_to_string(sample(name)).unwrap()

@@ -1,16 +1,9 @@
 //! Saved models and sketches answer as they did, in this release and in later ones.
 
-use std::path::{Path, PathBuf};
-
 use polydens::{Column, Model, Options, Sketch, Table, fit_sketch};
 
-use crate::cases::{by_moments, shop_model, shops};
+use crate::cases::{by_moments, sample, shop_model, shops};
 use crate::checks::{answers, assert_close};
-
-/// A file that version 1 of the formats wrote. These are never regenerated.
-pub fn sample(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/samples").join(name)
-}
 
 #[test]
 fn a_saved_model_answers_bit_for_bit() {

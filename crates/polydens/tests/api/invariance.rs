@@ -2,14 +2,14 @@
 
 use polydens::{BATCH_ROWS, Options, Sketch, fit};
 
-use crate::cases::{by_moments, by_weight, map, options, shop_model, shops, take, weighted};
+use crate::cases::{
+    by_moments, by_weight, map, on_threads, options, shop_model, shops, take, weighted,
+};
 use crate::checks::{answers, assert_close};
 
 #[track_caller]
 fn assert_same_on_any_threads<T: PartialEq + Send>(job: impl Fn() -> T + Sync) {
-    let [one, two, five] = [1, 2, 5].map(|threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(&job)
-    });
+    let [one, two, five] = [1, 2, 5].map(|threads| on_threads(threads, &job));
     assert!(one == two && one == five);
 }
 

@@ -1,33 +1,12 @@
 //! Labels, dates and integers are modelled as such, and columns that only name rows are not.
 
 use polydens::{
-    BATCH_ROWS, Column, Effort, Kind, Meaning, Model, Options, POOLED_LABEL, Reason, Sketch, Table,
-    fit, limits,
+    BATCH_ROWS, Column, Kind, Meaning, Model, Options, POOLED_LABEL, Reason, Sketch, Table, fit,
+    limits,
 };
 use rand_distr::StandardNormal;
 
-use crate::cases::{by_moments, draw, rng};
-
-pub fn quick() -> Options {
-    Options { effort: Some(Effort::Quick), ..Options::default() }
-}
-
-/// A `size` that depends on the `breed`, a count of `legs`, and the day on which each was `born`.
-pub fn animals(rows: usize, seed: u64) -> Table<'static> {
-    let noise = draw(StandardNormal, 3 * rows, seed);
-    let is_large = |row: usize| noise[row] > 0.5;
-    let breed: Vec<_> =
-        (0..rows).map(|row| if is_large(row) { "large" } else { "small" }).collect();
-    let size = |row| noise[rows + row] + if is_large(row) { 18.0 } else { 10.0 };
-    let day = |row: usize| (18_000.0 + 90.0 * noise[2 * rows + row]).round();
-    Table::new([
-        ("breed", Column::from(breed)),
-        ("size", (0..rows).map(size).collect::<Vec<_>>().into()),
-        ("legs", (0..rows).map(|row| (row % 5) as f64).collect::<Vec<_>>().into()),
-        ("born", Column::new((0..rows).map(day).collect::<Vec<_>>(), Meaning::Date).unwrap()),
-    ])
-    .unwrap()
-}
+use crate::cases::{animals, by_moments, draw, quick, rng};
 
 fn beside_noise(name: &str, column: impl Into<Column<'static>>) -> Table<'static> {
     let column = column.into();

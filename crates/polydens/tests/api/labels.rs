@@ -3,9 +3,8 @@
 use polydens::{Column, Model, Options, Table, fit};
 use rand_distr::{StandardNormal, StandardUniform};
 
-use crate::cases::draw;
+use crate::cases::{animals, draw, on_threads, quick};
 use crate::checks::{assert_close, assert_shares_follow};
-use crate::kinds::{animals, quick};
 
 const COATS: [&str; 3] = ["plain", "spotted", "striped"];
 
@@ -111,8 +110,5 @@ fn a_mixed_table_gives_the_same_bytes_on_any_number_of_threads() {
         let tables = [model.impute(&rows).unwrap(), drawn, model.sample(5000, 0).unwrap()];
         (model.to_json(), tables, model.log_pdf(&rows).unwrap(), model.unusual(&rows, 0).unwrap())
     };
-    let on = |threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(everything)
-    };
-    assert!(on(1) == on(3));
+    assert!(on_threads(1, everything) == on_threads(3, everything));
 }

@@ -19,3 +19,4 @@ mod queries;
 mod refusals;
 mod sampler;
 mod sketches;
+mod unusual;
