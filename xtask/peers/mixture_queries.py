@@ -24,15 +24,19 @@ def log_marginal(mixture: Any, rows: Array, seen: list[int]) -> Array:
     return np.asarray(logsumexp(log_parts(mixture, rows, seen), axis=1))
 
 
-def conditional(
-    mixture: Any, rows: Array, seen: list[int], column: int
-) -> tuple[Array, Array, Array]:
-    """The components' shares and means by row, and their deviations."""
-    covariances = mixture.covariances_
-    across = covariances[:, seen, column]
+def log_conditional(mixture: Any, rows: Array) -> Array:
+    """Of the first column given the rest."""
+    rest = list(range(1, rows.shape[1]))
+    return np.asarray(mixture.score_samples(rows) - log_marginal(mixture, rows, rest))
+
+
+def conditional(mixture: Any, rows: Array) -> tuple[Array, Array, Array]:
+    """Of the first column given the rest: components' shares and means by row, and deviations."""
+    covariances, seen = mixture.covariances_, list(range(1, rows.shape[1]))
+    across = covariances[:, seen, 0]
     slopes = np.linalg.solve(covariances[:, seen][:, :, seen], across[..., None])[..., 0]
-    intercepts = mixture.means_[:, column] - (slopes * mixture.means_[:, seen]).sum(axis=1)
-    deviations = np.sqrt(covariances[:, column, column] - (slopes * across).sum(axis=1))
+    intercepts = mixture.means_[:, 0] - (slopes * mixture.means_[:, seen]).sum(axis=1)
+    deviations = np.sqrt(covariances[:, 0, 0] - (slopes * across).sum(axis=1))
     shares = softmax(log_parts(mixture, rows, seen), axis=1)
     return shares, intercepts + rows[:, seen] @ slopes.T, deviations
 
@@ -45,13 +49,13 @@ def cdf(mixture: Any, values: Array) -> Array:
 
 def means(mixture: Any, rows: Array) -> Array:
     """Of the first column given the rest."""
-    shares, centres, _ = conditional(mixture, rows, list(range(1, rows.shape[1])), 0)
+    shares, centres, _ = conditional(mixture, rows)
     return np.asarray((shares * centres).sum(axis=1))
 
 
 def quantiles(mixture: Any, rows: Array, levels: list[float]) -> Array:
     """Of the first column given the rest, by bisection to about a millionth of its spread."""
-    shares, centres, deviations = conditional(mixture, rows, list(range(1, rows.shape[1])), 0)
+    shares, centres, deviations = conditional(mixture, rows)
     mean = (shares * centres).sum(axis=1)
     spread = np.sqrt((shares * (deviations**2 + (centres - mean[:, None]) ** 2)).sum(axis=1))
     answers = []

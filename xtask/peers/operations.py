@@ -28,6 +28,9 @@ from timing import timed
 
 TRAINING_ROWS = 20_000
 JUDGED_ROWS = 2_000
+BAYES_ROWS = 200
+# The time for so few rows is mostly overhead, and says little of the time for more.
+FEW_ROWS = 200
 MOST_SECONDS = 20
 LEVELS = [0.1, 0.9]
 
@@ -36,16 +39,25 @@ WHOLE, HOLES = (
     np.fromfile(FOLDER / name).reshape(COLUMNS, -1).T for name in ("whole.bin", "holes.bin")
 )
 TRAINING, JUDGED = WHOLE[-TRAINING_ROWS:], WHOLE[:JUDGED_ROWS]
-ALL, REST = list(range(COLUMNS)), list(range(1, COLUMNS))
+REST = list(range(1, COLUMNS))
 
 Call = Callable[[Any], Any]
 
 
+class Peer(NamedTuple):
+    name: str
+    call: Call
+
+
+class Loss(NamedTuple):
+    name: str
+    of: Callable[[Call], Any]
+
+
 class Operation(NamedTuple):
     own: Call
-    peer: tuple[str, Call] | None = None
-    #: The name of a loss, and its value for a call.
-    loss: tuple[str, Callable[[Call], Any]] | None = None
+    peer: Peer | None = None
+    loss: Loss | None = None
 
 
 @cache
@@ -71,10 +83,10 @@ def fit_response(estimator: Any) -> Call:
 
 
 def response_loss(call: Call) -> Any:
-    fitted = call(TRAINING[: 200 if NAME == "fit-bayes" else None])
+    fitted = call(TRAINING[: BAYES_ROWS if NAME == "fit-bayes" else None])
     if isinstance(fitted, polydens.ConditionalDensity):
         return -fitted.score(JUDGED[:, 1:], JUDGED[:, 0])
-    return np.mean(closed.log_marginal(fitted, JUDGED, REST) - fitted.score_samples(JUDGED))
+    return -closed.log_conditional(fitted, JUDGED).mean()
 
 
 def pinball(call: Call) -> Any:
@@ -101,71 +113,71 @@ def auc(call: Call) -> Any:
     return detection_auc(pd.DataFrame(JUDGED), pd.DataFrame(call(JUDGED)))
 
 
-FIT = ("held-out −log density", lambda call: -call(TRAINING).score(JUDGED))
-RESPONSE = ("held-out −log density", response_loss)
-DENSITY = ("−log density", lambda call: -call(JUDGED).mean())
-SEARCH = ("mixture search", lambda rows: search(rows)[0])
+FIT_LOSS = Loss("held-out −log density", lambda call: -call(TRAINING).score(JUDGED))
+RESPONSE_LOSS = Loss("held-out −log density", response_loss)
+DENSITY_LOSS = Loss("−log density", lambda call: -call(JUDGED).mean())
+SEARCH = Peer("mixture search", lambda rows: search(rows)[0])
 
 OPERATIONS = {
-    "fit": Operation(polydens.Density(n_jobs=1).fit, SEARCH, FIT),
+    "fit": Operation(polydens.Density(n_jobs=1).fit, SEARCH, FIT_LOSS),
     "fit-response": Operation(
-        fit_response(polydens.ConditionalDensity(n_jobs=1)), SEARCH, RESPONSE
+        fit_response(polydens.ConditionalDensity(n_jobs=1)), SEARCH, RESPONSE_LOSS
     ),
-    "fit-moments": Operation(polydens.MomentDensity(n_jobs=1).fit, SEARCH, FIT),
+    "fit-moments": Operation(polydens.MomentDensity(n_jobs=1).fit, SEARCH, FIT_LOSS),
     "fit-bayes": Operation(
-        fit_response(polydens.BayesianConditionalDensity(n_jobs=1)), SEARCH, RESPONSE
+        fit_response(polydens.BayesianConditionalDensity(n_jobs=1)), SEARCH, RESPONSE_LOSS
     ),
     "sketch": Operation(polydens.Sketch(n_jobs=1).fit),
     "logpdf": Operation(
         lambda rows: model("joint").score_samples(rows),
-        ("mixture", lambda rows: mixture().score_samples(rows)),
-        DENSITY,
+        Peer("mixture", lambda rows: mixture().score_samples(rows)),
+        DENSITY_LOSS,
     ),
     "logpdf-moments": Operation(
         lambda rows: model("moments").score_samples(rows),
-        ("gaussian_kde", lambda rows: kernels().logpdf(rows.T)),
-        DENSITY,
+        Peer("gaussian_kde", lambda rows: kernels().logpdf(rows.T)),
+        DENSITY_LOSS,
     ),
     "marginal": Operation(
         lambda rows: model("joint").score_samples(rows, of=[0, 1]),
-        ("mixture", lambda rows: closed.log_marginal(mixture(), rows, [0, 1])),
-        DENSITY,
+        Peer("mixture", lambda rows: closed.log_marginal(mixture(), rows, [0, 1])),
+        DENSITY_LOSS,
     ),
     "conditional": Operation(
         lambda rows: model("joint").score_samples(rows, given=REST),
-        ("mixture", lambda r: mixture().score_samples(r) - closed.log_marginal(mixture(), r, REST)),
-        DENSITY,
+        Peer("mixture", lambda rows: closed.log_conditional(mixture(), rows)),
+        DENSITY_LOSS,
     ),
     "cdf": Operation(
         lambda rows: model("joint").cdf(rows, of=0),
-        ("mixture", lambda rows: closed.cdf(mixture(), rows[:, 0])),
-        ("Kolmogorov distance", uniformity),
+        Peer("mixture", lambda rows: closed.cdf(mixture(), rows[:, 0])),
+        Loss("Kolmogorov distance", uniformity),
     ),
     "quantile": Operation(
         lambda rows: model("response").predict_quantiles(rows[:, 1:], LEVELS),
-        ("mixture", lambda rows: closed.quantiles(mixture(), rows, LEVELS)),
-        ("pinball", pinball),
+        Peer("mixture", lambda rows: closed.quantiles(mixture(), rows, LEVELS)),
+        Loss("pinball", pinball),
     ),
     "summary": Operation(
         lambda rows: model("response").summary(rows[:, 1:]),
-        ("mixture's mean", lambda rows: closed.means(mixture(), rows)),
-        ("squared error", mean_loss),
+        Peer("mixture's mean", lambda rows: closed.means(mixture(), rows)),
+        Loss("squared error", mean_loss),
     ),
     "sample": Operation(
         lambda rows: model("joint").sample(len(rows)),
-        ("mixture", lambda rows: mixture().sample(len(rows))[0]),
-        ("detection AUC", auc),
+        Peer("mixture", lambda rows: mixture().sample(len(rows))[0]),
+        Loss("detection AUC", auc),
     ),
     "impute": Operation(
         lambda rows: model("joint").impute(rows),
-        ("mixture", lambda rows: closed.impute(mixture(), rows)),
-        ("absolute error", fill_loss),
+        Peer("mixture", lambda rows: closed.impute(mixture(), rows)),
+        Loss("absolute error", fill_loss),
     ),
     "report": Operation(lambda rows: model("joint").report(rows)),
     "load": Operation(lambda rows: polydens.load(FOLDER / "joint.json").score_samples(rows)),
     "table": Operation(
         lambda rows: polydens.polynomials.Legendre().table(len(rows)),
-        (
+        Peer(
             "numpy, in floats",
             lambda rows: [legendre.leg2poly(row) for row in np.eye(len(rows) + 1)],
         ),
@@ -181,7 +193,7 @@ def measure(call: Call, sizes: list[int], *, may_skip: bool) -> list[float | Non
     for fewer, size in zip([1, *sizes], sizes, strict=False):
         is_slow = times and (times[-1] is None or times[-1] * size > MOST_SECONDS * fewer)
         rows = np.asfortranarray(table[:size])
-        is_skipped = may_skip and fewer > 200 and is_slow
+        is_skipped = may_skip and fewer > FEW_ROWS and is_slow
         times.append(None if is_skipped else timed(partial(call, rows))[1])
     return times
 
@@ -191,9 +203,9 @@ def main(sizes: list[int]) -> None:
     own, peer, loss = OPERATIONS[NAME]
     answer = {
         "own": measure(own, sizes, may_skip=False),
-        "peer": measure(peer[1], sizes, may_skip=True) if peer else [None] * len(sizes),
-        "peer_name": peer and peer[0],
-        "loss": peer and loss and (loss[0], float(loss[1](own)), float(loss[1](peer[1]))),
+        "peer": measure(peer.call, sizes, may_skip=True) if peer else [None] * len(sizes),
+        "peer_name": peer and peer.name,
+        "loss": peer and loss and (loss.name, float(loss.of(own)), float(loss.of(peer.call))),
     }
     print(json.dumps(answer))
 
