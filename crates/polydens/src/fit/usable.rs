@@ -222,12 +222,15 @@ impl<S: Source> Scan for UsableRows<'_, S> {
                     let take = |values: &&[f64]| kept.iter().map(|&row| values[row]).collect();
                     let taken: Vec<Vec<f64>> = modelled.iter().map(take).collect();
                     let mut weights: Option<Vec<f64>> = weights.first().map(take);
-                    if let Some(rng) = &mut bootstrap {
-                        let weights = weights.get_or_insert_with(|| vec![1.0; kept.len()]);
-                        weights.iter_mut().for_each(|w| *w *= -rng.sample::<f64, _>(Open01).ln());
-                    }
                     if let Some(weights) = &mut weights {
                         lanes::map(weights, |weight| (weight / unit).max(f64::MIN_POSITIVE));
+                    }
+                    if let Some(rng) = &mut bootstrap {
+                        let weights = weights.get_or_insert_with(|| vec![1.0; kept.len()]);
+                        for weight in weights {
+                            let factor = -rng.sample::<f64, _>(Open01).ln();
+                            *weight = (*weight * factor).max(f64::MIN_POSITIVE);
+                        }
                     }
                     let taken: Vec<&[f64]> = taken.iter().map(Vec::as_slice).collect();
                     visit(Rows::with_gaps(&taken, weights.as_deref())?)?;
