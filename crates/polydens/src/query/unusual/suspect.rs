@@ -38,8 +38,10 @@ impl Suspect {
         };
         draws.sort_unstable_by(f64::total_cmp);
         // The draws give this well enough, where the model would integrate all other columns out.
-        let marginal = |stratum: &[f64]| {
-            let (low, value, high) = (stratum[0], stratum[STRATUM / 2], stratum[STRATUM - 1]);
+        let marginal = |(k, stratum): (usize, &[f64])| {
+            // An outer stratum trails off into a tail, which is far thinner than its middle.
+            let trim = if k == 0 || k == TYPICAL - 1 { STRATUM / 4 } else { 0 };
+            let [low, value, high] = [trim, STRATUM / 2, STRATUM - 1 - trim].map(|at| stratum[at]);
             if heaps.contains(&value) {
                 return (draws.iter().filter(|&&x| x == value).count() as f64).ln();
             }
@@ -47,7 +49,7 @@ impl Suspect {
             (near.count() as f64 / (high - low + step)).ln()
         };
         let typical = draws.chunks(STRATUM).map(|stratum| stratum[STRATUM / 2]).collect();
-        let marginals = Some(draws.chunks(STRATUM).map(marginal).collect());
+        let marginals = Some(draws.chunks(STRATUM).enumerate().map(marginal).collect());
 
         let distances = draws.iter().map(|x| (x - draws[OUTLINE / 2]).abs());
         let spread = distances.sum::<f64>() / OUTLINE as f64;
@@ -79,10 +81,7 @@ impl Suspect {
             return tried.iter().max_by(|a, b| a.1.total_cmp(&b.1)).map_or(0.0, |best| best.0);
         };
         for (value, log) in tried.iter_mut() {
-            let above = self.typical.partition_point(|other| other < value).min(TYPICAL - 1);
-            let below = if self.typical[above] == *value { above } else { above.saturating_sub(1) };
-            // Of two neighbours it takes the lower, since the higher may be a heap.
-            *log -= marginals[below].min(marginals[above]);
+            *log -= self.marginal_at(marginals, *value);
         }
         tried.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         let largest = tried.iter().map(|&(_, log)| log).fold(f64::MIN, f64::max);
@@ -92,5 +91,18 @@ impl Suspect {
             left <= 0.0
         });
         median.map_or(self.typical[TYPICAL / 2], |median| median.0)
+    }
+
+    /// The marginal log density at any `value`, from the `marginals` of its typical neighbours.
+    fn marginal_at(&self, marginals: &[f64], value: f64) -> f64 {
+        let above = self.typical.partition_point(|&other| other < value).min(TYPICAL - 1);
+        let below = if self.typical[above] == value { above } else { above.saturating_sub(1) };
+        let is_spike =
+            |k: usize| self.heaps.contains(&self.typical[k]) || marginals[k].is_infinite();
+        if below == above || is_spike(below) || is_spike(above) {
+            return marginals[below].min(marginals[above]);
+        }
+        let share = (value - self.typical[below]) / (self.typical[above] - self.typical[below]);
+        marginals[below] + share.min(1.0) * (marginals[above] - marginals[below])
     }
 }
