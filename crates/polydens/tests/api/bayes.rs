@@ -224,6 +224,20 @@ fn a_band_leaves_its_share_of_the_draws_on_each_side() {
     assert!(query.band(1.0, |draw| draw.pdf(&rows)).unwrap_err().is_usage());
 }
 
+/// The `k`th of `n` draws has on average `k / (n + 1)` of the posterior below it.
+#[test]
+fn a_band_ends_at_the_draws_that_come_nearest_to_its_level() {
+    let (query, rows) = (SMALL[1].query(), square(1));
+    let mut draws = query.per_draw(|draw| draw.pdf(&rows)).unwrap().concat();
+    draws.sort_by(f64::total_cmp);
+    for level in (1..100).map(|percent| f64::from(percent) / 100.0) {
+        let miss = |k: &usize| (1.0 - 2.0 * *k as f64 / 41.0 - level).abs();
+        let k = (1..=20).min_by(|a, b| miss(a).total_cmp(&miss(b))).unwrap();
+        let band = query.band(level, |draw| draw.pdf(&rows)).unwrap();
+        assert_eq!(band, [(draws[k - 1], draws[40 - k])], "at {level}");
+    }
+}
+
 #[test]
 fn uneven_weights_widen_the_bands_and_their_unit_does_not_matter() {
     let spread = |weight: fn(usize) -> f64| {

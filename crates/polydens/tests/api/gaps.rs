@@ -3,7 +3,7 @@
 use polydens::{Column, Imputer, Options, Table, fit, fit_bootstrap};
 
 use crate::cases::{animals, by_moments, map, quick, related};
-use crate::checks::mean_and_sd;
+use crate::checks::{assert_close, mean_and_sd};
 
 #[test]
 fn gaps_get_the_median_or_likeliest_label_and_other_cells_stay() {
@@ -66,4 +66,13 @@ fn a_series_fills_gaps_and_blames_cells_too() {
     let cell = model.unusual(&rows, 0).unwrap()[1].cell.unwrap();
     assert!((fill - 0.8).abs() < 0.15, "{fill}");
     assert!(cell.column == 1 && cell.expected.abs() < 0.15, "{cell:?}");
+}
+
+#[test]
+fn a_series_fill_has_half_of_the_conditional_below_it() {
+    let options = Options { columns: Some(vec!["x0".into(), "x1".into()]), ..by_moments() };
+    let model = fit(&related(500, 0), &options).unwrap();
+    let rows = map(&related(20, 1), |name, _, x| if name == "x1" { f64::NAN } else { x });
+    let query = model.query().given_columns(["x0"]).unwrap();
+    assert_close(&query.cdf(&model.impute(&rows).unwrap()).unwrap(), &[0.5; 20], 1e-7);
 }

@@ -1,6 +1,8 @@
 //! Queries agree with each other, and answer every row on its own.
 
-use polydens::{Query, Table};
+use std::collections::HashSet;
+
+use polydens::{BATCH_ROWS, Query, Table};
 
 use crate::cases::{map, shop_model, shops, take};
 use crate::checks::{assert_close, assert_uniform};
@@ -101,6 +103,30 @@ fn rows_drawn_under_a_condition_keep_it_and_follow_its_cdf() {
     assert!(rows.column("share").unwrap().iter().all(|&share| share == 0.6));
     assert_ne!(rows, query.sample(4000, 2).unwrap());
     assert_uniform(CDF(&query.of(["score"]).unwrap(), &rows));
+}
+
+#[test]
+fn no_draw_comes_twice_in_any_task_batch_or_later_call() {
+    let (query, once) = (shop_model(false).query().of(["score"]).unwrap(), Table::blank(1));
+    let count = BATCH_ROWS + 100;
+    let first = query.draws(&once, count, 0).unwrap();
+    let later = query.draws(&once, 100, 0).unwrap().starting_at(count as u64);
+    let mut distinct = HashSet::new();
+    for batch in first.chain(later) {
+        distinct.extend(batch.column("score").unwrap().iter().map(|x| x.to_bits()));
+    }
+    assert_eq!(distinct.len(), count + 100);
+}
+
+#[test]
+fn a_summarys_region_holds_nine_tenths() {
+    let query = shop_model(false).query().of(["score"]).unwrap();
+    let mass = |&(low, high): &(f64, f64)| {
+        let cdf = CDF(&query, &Table::new([("score", vec![low, high])]).unwrap());
+        cdf[1] - cdf[0]
+    };
+    let summary = &query.summaries(&Table::blank(1)).unwrap()[0];
+    assert_close(&[summary.region.iter().map(mass).sum()], &[0.9], 1e-3);
 }
 
 #[test]

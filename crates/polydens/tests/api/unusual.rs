@@ -1,9 +1,14 @@
 //! Finding unusual rows, with gaps or without, and the cell that is to blame.
 
-use polydens::{Column, Options, Table, fit};
-use rand_distr::StandardNormal;
+use polydens::{Column, Model, Options, Table, fit};
+use rand_distr::{Exp1, StandardNormal};
 
-use crate::cases::{animals, draw, map, quick, related, take};
+use crate::cases::{animals, column, draw, map, quick, related, take};
+use crate::checks::{assert_close, mean_and_sd};
+
+fn shares(model: &Model, rows: &Table<'_>) -> Vec<f64> {
+    model.unusual(rows, 0).unwrap().iter().map(|answer| answer.p).collect()
+}
 
 #[test]
 fn ordinary_rows_have_uniform_shares_with_gaps_or_without() {
@@ -72,4 +77,65 @@ fn labels_heaps_and_impossible_values_are_blamed_in_any_unit() {
         assert!(answers.iter().all(|answer| answer.p < 0.01), "{answers:?}");
         assert_eq!(model.meanings()[0].show(cells[0].expected).to_string(), "small");
     }
+}
+
+#[test]
+fn a_labels_share_is_the_probability_of_those_that_are_no_likelier() {
+    let cells = [["a"].repeat(120), ["b"].repeat(60), ["c"].repeat(20)].concat();
+    let model = fit(&Table::new([("x", cells)]).unwrap(), &quick()).unwrap();
+    let rows = Table::new([("x", vec!["a", "b", "c"])]).unwrap();
+    let pdf = model.query().pdf(&rows).unwrap();
+    assert_close(&shares(&model, &rows), &[1.0, pdf[1] + pdf[2], pdf[2]], 0.01);
+}
+
+#[test]
+fn a_row_below_every_draw_counts_as_one_of_them() {
+    let mut options = quick();
+    options.bounds.push(("x".into(), "0:".parse().unwrap()));
+    let model = fit(&column(&draw(Exp1, 200, 0)), &options).unwrap();
+    assert_eq!(shares(&model, &column(&[-1.0])), [1.0 / 32_769.0]);
+}
+
+#[test]
+fn a_heap_ranks_as_if_it_were_as_wide_as_its_columns_spread() {
+    for unit in [1e-6, 1e6] {
+        let heaped = |(row, z): (usize, f64)| if row % 5 == 0 { 0.0 } else { unit * (z + 1.0) };
+        let values: Vec<f64> =
+            draw(StandardNormal, 1000, 0).into_iter().enumerate().map(heaped).collect();
+        let model = fit(&column(&values), &quick()).unwrap();
+        assert_eq!(model.info().columns[0].heaps, [0.0]);
+
+        let mut drawn = model.sample(10_000, 1).unwrap().column("x").unwrap().to_vec();
+        drawn.sort_by(f64::total_cmp);
+        let spread = drawn.iter().map(|x| (x - drawn[5000]).abs()).sum::<f64>() / 10_000.0;
+        let heights = |values: &[f64]| -> Vec<f64> {
+            let pdf = model.query().pdf(&column(values)).unwrap();
+            values.iter().zip(pdf).map(|(&x, f)| if x == 0.0 { f / spread } else { f }).collect()
+        };
+        let (points, all) = ([0.0, 0.6, 2.5, -1.0].map(|x| x * unit), heights(&drawn));
+        let share = |own: f64| all.iter().filter(|&&other| other <= own).count() as f64 / 10_000.0;
+        let expected: Vec<f64> = heights(&points).into_iter().map(share).collect();
+        assert_close(&shares(&model, &column(&points)), &expected, 0.05);
+    }
+}
+
+#[test]
+fn an_ordinary_rows_expected_value_is_near_its_conditional_median() {
+    let table = |rows, seed| {
+        Table::new([("x", draw(Exp1, rows, seed)), ("y", draw(Exp1, rows, seed + 1))]).unwrap()
+    };
+    let (model, rows) = (fit(&table(1000, 0), &quick()).unwrap(), table(200, 2));
+    let medians = ["x", "y"].map(|other| {
+        let query = model.query().given_columns([other]).unwrap();
+        query.quantiles(&rows, &[0.5]).unwrap().remove(0)
+    });
+    let answers = model.unusual(&rows, 0).unwrap().into_iter().enumerate();
+    let misses: Vec<f64> = answers
+        .filter(|(_, answer)| answer.p >= 0.02)
+        .map(|(row, answer)| (row, answer.cell.unwrap()))
+        .map(|(row, cell)| (cell.expected - medians[1 - cell.column][row]).abs())
+        .collect();
+    // The values that are tried lie about 0.2 apart.
+    let (miss, _) = mean_and_sd(&misses);
+    assert!(miss < 0.2, "{miss}");
 }
