@@ -104,3 +104,25 @@ fn a_wavy_location_does_not_widen_the_tails() {
         assert_near(found, share_below(&free[2], y), 1e-3, y);
     }
 }
+
+#[test]
+fn draws_given_a_total_keep_to_it_though_a_part_is_a_count() {
+    let counts = Domain::Range { low: -INF, high: INF, recording: Recording::Grid(Grid::INTEGERS) };
+    let total = link(2, 16, 1e-3, &[(0, &[(0, 0)], 0.6), (0, &[(1, 0)], 0.7)]);
+    let steps = [link(0, 16, 1.0, &[]), link(1, 16, 1.0, &[]), total].map(number).into();
+    let mixture = one_chain(vec![counts, ANY, ANY], vec![straight(); 3], steps);
+    let given = draw(&mixture, &[2], &[0.0, 0.0, 0.4], 1000);
+    let misses: Vec<f64> =
+        (0..1000).map(|i| (0.6 * given[0][i] + 0.7 * given[1][i] - 0.4).abs()).collect();
+    assert!(share_below(&misses, 0.01) > 0.97);
+}
+
+#[test]
+fn two_gaps_that_identities_fix_are_filled_exactly() {
+    let copy = |column: usize, parent| link(column, 16, 1e-6, &[(0, &[(parent, 0)], 0.9)]);
+    let links = vec![link(0, 8, 1.0, &[]), link(1, 8, 1.0, &[]), copy(2, 0), copy(3, 1)];
+    let mut gaps = repeated(&[f64::NAN, f64::NAN, 0.45, -1.8], 1);
+    single(vec![ANY; 4], links).filler().fill(&mut gaps, &mut Workspace::default()).unwrap();
+    assert_near(gaps[0][0], 0.5, 1e-4, "the first");
+    assert_near(gaps[1][0], -2.0, 1e-4, "the second");
+}

@@ -158,7 +158,7 @@ impl Tangent {
     }
 
     fn linearise(&mut self, site: Site, walker: &mut Walker, centre: &[f64]) {
-        self.linearise_at(site, walker, centre, |visit| visit.values[0]);
+        self.linearise_at(site, walker, (centre, Coordinates::Smooth), |visit| visit.values[0]);
     }
 
     /// Fits the lines of the residuals that the dependent links would have at this `value`.
@@ -166,7 +166,7 @@ impl Tangent {
         &mut self,
         site: Site,
         walker: &mut Walker,
-        centre: &[f64],
+        (centre, coordinates): (&[f64], Coordinates),
         value: impl Fn(&Visit) -> f64,
     ) {
         let Self { stencil, logs, lines, units, watched, .. } = self;
@@ -182,7 +182,7 @@ impl Tangent {
         lines.clear();
         units.clear();
         watched.clear();
-        walker.walk(site, (stencil, Coordinates::Smooth), logs, |visit| {
+        walker.walk(site, (stencil, coordinates), logs, |visit| {
             if visit.role == Role::Dependent {
                 let residual = |i: usize| visit.placed.misfit(i, value(&visit), visit.radius);
                 push_line(lines, centre, residual);

@@ -17,6 +17,9 @@ pub const VECTOR: usize = 8;
 /// The share of a label's tries that are spread evenly, in case later links favour a rare class.
 const EVEN_SHARE: f64 = 0.3;
 
+/// A link whose log-scale stays below this is an identity. Its series is a spike that most points
+/// would miss, and is left out.
+const LOG_EXACT: f64 = -11.0;
 /// Where a few points have all the weight, this much of their mean square steadies a slope.
 const RIDGE: f64 = 0.05;
 
@@ -107,9 +110,10 @@ impl Batch {
     }
 
     /// Takes out of a `run` of a `poll`'s numbers what the misses of its blurred links explain.
-    pub fn sharpen(&mut self, poll: &Poll, run: Range<usize>) {
+    pub fn unblur(&mut self, poll: &Poll, run: Range<usize>) {
         let Self { cells, logs, blurs, spare, .. } = self;
-        for &Blur { column, .. } in blurs.iter().filter(|blur| blur.run == run) {
+        let mut blurred = blurs.iter().filter(|blur| blur.run == run).map(|blur| blur.column);
+        while let Some(column) = blurred.next() {
             spare.reshape(run.len(), 1);
             let (levers, misses) = (spare.column_mut(0), &cells.column(column)[run.clone()]);
             levers.copy_from_slice(&logs[run.clone()]);
@@ -117,8 +121,9 @@ impl Batch {
             let centre = lanes::dot(levers, misses);
             lanes::update(levers, misses, move |weight, miss| weight * (miss - centre));
             let variance = lanes::dot(levers, misses) + RIDGE * centre * centre + f64::EPSILON;
-            for &gap in &poll.gaps[..poll.numbers] {
-                let (values, [misses]) = cells.column_from(gap, [column]);
+            // The later links' misses lose the same, or their turns would put it back.
+            for other in poll.gaps[..poll.numbers].iter().copied().chain(blurred.clone()) {
+                let (values, [misses]) = cells.column_from(other, [column]);
                 let (values, misses) = (&mut values[run.clone()], &misses[run.clone()]);
                 let slope = lanes::dot(levers, values) / variance;
                 lanes::update(values, misses, move |value, miss| value - slope * miss);
@@ -139,9 +144,10 @@ impl Batch {
     fn pass_number(&mut self, step: &Step, has_cells: bool, pass: Pass) {
         let Self { cells, logs, walker, observed, blurs, spare, .. } = self;
         let Step::Number(link, scaling) = step else { return };
-        match pass {
-            Pass::Misfits => link.place_reference(logs.len(), &walker.tables, &mut walker.placed),
-            Pass::Densities => walker.place(step),
+        if pass == Pass::Misfits || link.log_scale_limits.1 < LOG_EXACT {
+            link.place_reference(logs.len(), &walker.tables, &mut walker.placed);
+        } else {
+            walker.place(step);
         }
         let own = || blurs.iter().filter(|blur| blur.column == link.column);
         if own().next().is_some() {

@@ -44,8 +44,8 @@ struct Candidate {
 /// What a pass does with its lanes.
 #[derive(Clone, Copy)]
 enum Stage {
-    /// Moves each candidate's proposal by finite differences.
-    Aim(Start),
+    /// Moves each candidate's proposal by finite differences, as this one of the [`LEGS`].
+    Aim(usize),
     /// Estimates each candidate's evidence from points.
     Weigh,
     /// Adds the points to their rows' polls.
@@ -89,8 +89,8 @@ impl Search {
             };
             // However many the chains, the best of them passes every screen.
             let most = 0.5 / parts.len() as f64;
-            for (start, least) in LEGS {
-                sweep(self, Stage::Aim(start));
+            for (leg, (_, least)) in LEGS.into_iter().enumerate() {
+                sweep(self, Stage::Aim(leg));
                 self.allot(parts.len(), |poll, portion| {
                     usize::from(portion >= least.min(most) || poll.lacks_label()) * PILOT
                 });
@@ -166,14 +166,14 @@ impl Search {
                 let (row, run) = self.batch.runs[index].clone();
                 let prior = strand.log_weight + warped.log_stretches.column(strand.frame)[row];
                 match stage {
-                    Stage::Aim(start) => {
-                        self.candidates[k][row].log = prior + self.aim(k, strand, (row, run), start)
+                    Stage::Aim(leg) => {
+                        self.candidates[k][row].log = prior + self.aim(k, strand, (row, run), leg)
                     }
                     Stage::Weigh => {
                         self.candidates[k][row].log = prior + normalise(&mut self.batch.logs[run]);
                     }
                     Stage::Vote => {
-                        self.batch.sharpen(&self.polls[row], run.clone());
+                        self.batch.unblur(&self.polls[row], run.clone());
                         self.vote(strand, row, run, prior);
                     }
                 }
@@ -241,7 +241,7 @@ impl Search {
         k: usize,
         strand: Strand,
         (row, run): (usize, Range<usize>),
-        start: Start,
+        leg: usize,
     ) -> f64 {
         let Self { polls, candidates, batch, tangent, students: [hidden, observed], .. } = self;
         let (gaps, Candidate { proposal, blurs, .. }) = (&polls[row].gaps, &mut candidates[k][row]);
@@ -262,7 +262,7 @@ impl Search {
         let seen = || links().map(|link| link.column).filter(|column| !gaps.contains(column));
         let (mut log, dimensions) = (batch.logs[run.end - 1], proposal.centre.len());
         // The first stencil is of the sharp links. Along one number there is no sheet to miss.
-        let is_sharp = matches!(start, Start::Even);
+        let is_sharp = leg == 0;
         if is_sharp && dimensions > 1 {
             let note = |line: usize, widening| blurs.extend(seen().nth(line).zip(Some(widening)));
             tangent.find_widenings(proposal, note);
@@ -272,7 +272,7 @@ impl Search {
             tangent.widen(seen().take_while(|&other| other != column).count(), dimensions, times);
             log -= times.ln();
         }
-        tangent.descend([hidden, observed], proposal, start, REWEIGHTINGS);
+        tangent.descend([hidden, observed], proposal, LEGS[leg].0, REWEIGHTINGS);
         log + tangent.log_mass([hidden, observed], proposal)
     }
 
