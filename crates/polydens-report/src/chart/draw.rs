@@ -35,15 +35,14 @@ impl Chart {
     fn draw(&self, backend: SVGBackend<'_>) -> Result<(), DrawingAreaErrorKind<std::io::Error>> {
         let (x, y) = (self.x.clone(), self.y.clone());
         let (across, up) = if self.is_turned { (y, x.reversed()) } else { (x, y) };
-        let longest = |ruler: &Ruler| {
-            ruler.ticks.iter().map(|tick| tick.1.chars().count() as u32).max().unwrap_or(0)
-        };
+        let widest =
+            |ruler: &Ruler| ruler.ticks.iter().map(|tick| width(&tick.1)).max().unwrap_or(0);
         let page = backend.into_drawing_area();
         let mut chart = ChartBuilder::on(&page)
             .margin_top(7 * UNIT)
-            .margin_right(longest(&across).max(3) * LETTER / 2)
+            .margin_right(widest(&across).max(3 * LETTER) / 2)
             .x_label_area_size(20 * UNIT)
-            .y_label_area_size((longest(&up).max(4) + 1) * LETTER)
+            .y_label_area_size(widest(&up).max(4 * LETTER) + LETTER)
             .build_cartesian_2d(across, up)?;
         chart
             .configure_mesh()
@@ -76,6 +75,16 @@ impl Chart {
         }
         page.present()
     }
+}
+
+/// The room that a tick's `text` needs, even in a broad typeface such as DejaVu Sans.
+fn width(text: &str) -> u32 {
+    let letter = |letter: char| match letter {
+        'm' | 'w' => LETTER * 3 / 2,
+        'a'..='z' | '0'..='9' | '.' | ':' | '-' | '−' | '_' | ' ' => LETTER,
+        _ => LETTER * 3 / 2,
+    };
+    text.chars().map(letter).sum()
 }
 
 impl Ranged for Ruler {
