@@ -34,6 +34,14 @@ pub struct Choice {
     rows: Vec<usize>,
 }
 
+/// One size's input, and its seconds in Rust and on the command line.
+struct Measured {
+    rows: usize,
+    bytes: usize,
+    in_rust: f64,
+    by_command: f64,
+}
+
 /// What `operations.py` measured at each size, in seconds.
 #[derive(Deserialize)]
 struct InPython {
@@ -77,9 +85,10 @@ fn compare(
     program: &Path,
     bandwidth: f64,
 ) -> Result<()> {
-    let mut measured: Vec<(usize, f64, f64)> = Vec::new();
+    let mut measured: Vec<Measured> = Vec::new();
     for &rows in sizes.iter().filter(|&&rows| (operation.suits)(rows, bench.columns())) {
-        if let Some(&(fewer, seconds, _)) = measured.last().filter(|last| last.0 > 1)
+        if let Some(&Measured { rows: fewer, in_rust: seconds, .. }) =
+            measured.last().filter(|last| last.rows > 1)
             && operation.is_linear
             && seconds * rows as f64 > MOST_SECONDS * fewer as f64
         {
@@ -94,20 +103,21 @@ fn compare(
             ensure!(done.status.success(), "{}", String::from_utf8_lossy(&done.stderr));
             Ok(())
         })?;
-        measured.push((rows, in_rust, by_command));
+        measured.push(Measured { rows, bytes: case.bytes(), in_rust, by_command });
     }
     if measured.is_empty() {
         return Ok(());
     }
 
     let arguments = [bench.folder().display().to_string(), operation.name.into()];
-    let counts = [bench.columns()].into_iter().chain(measured.iter().map(|size| size.0));
+    let counts = [bench.columns()].into_iter().chain(measured.iter().map(|size| size.rows));
     let arguments = arguments.into_iter().chain(counts.map(|count| count.to_string()));
     let InPython { own, peer, peer_name, mut loss } = python::run("operations.py", arguments)?;
-    for (&(rows, in_rust, by_command), (own, peer)) in measured.iter().zip(own.iter().zip(peer)) {
+    for (size, (own, peer)) in measured.iter().zip(own.iter().zip(peer)) {
+        let Measured { rows, bytes, in_rust, by_command } = *size;
         let (name, seconds) = match &peer_name {
             Some(name) => (name.as_str(), peer),
-            None => ("memory", Some(bench.case(operation, rows)?.bytes() as f64 / bandwidth)),
+            None => ("memory", Some(bytes as f64 / bandwidth)),
         };
         let peer = seconds.map_or("–".into(), |peer| {
             format!("{name} {} ({}×)", rounded(1e3 * peer), rounded(peer / own))

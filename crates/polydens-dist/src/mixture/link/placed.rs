@@ -180,7 +180,6 @@ impl Placed {
         copy(&mut self.masses, &other.masses);
         (self.series.degree, self.has_curves) = (other.series.degree, false);
         if self.series.degree > 0 {
-            self.series.is_shared = rows > 1;
             copy(&mut self.series.norms, &other.series.norms);
             self.series.coefficients.broadcast(rows, &other.series.coefficients);
         }

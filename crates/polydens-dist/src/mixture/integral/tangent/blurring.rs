@@ -110,8 +110,11 @@ impl Tangent {
         blurs: &[(usize, f64)],
         point: &mut [f64],
     ) {
+        if blurs.is_empty() {
+            return;
+        }
         self.goals.clear();
-        for _ in 0..if blurs.is_empty() { 0 } else { MOST_LEGS } {
+        for _ in 0..MOST_LEGS {
             // Later links read a count as it is rounded, and so must the sheet.
             self.linearise_at(site, walker, (point, Coordinates::Residuals), |visit| {
                 visit.values[0]

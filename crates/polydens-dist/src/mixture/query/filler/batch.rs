@@ -90,19 +90,10 @@ impl Batch {
                 Step::Number(..) => self.pass_number(step, readings.has_cells[step.column()], pass),
                 Step::Label(_) => self.pass_label(step),
             }
-            let (values, cells) = (&mut self.walker.values, self.cells.column_mut(step.column()));
             if pass == Pass::Densities {
-                if step.number().is_some() {
-                    let inputs = [&values[..], &self.observed, self.walker.placed.locations()];
-                    lanes::zip([&mut cells[..len]], inputs, |_, [value, seen, location]| {
-                        [if seen.is_nan() { value } else { value - location }]
-                    });
-                } else {
-                    cells[..len].copy_from_slice(values);
-                }
                 let gaps = self.runs.iter().filter(|(_, run)| self.observed[run.start].is_nan());
                 for (_, run) in gaps.filter(|_| strand.coarse[index]) {
-                    strand.rounding(index).apply(&mut values[run.clone()]);
+                    strand.rounding(index).apply(&mut self.walker.values[run.clone()]);
                 }
             }
             self.walker.record(strand.chain, index);
@@ -171,6 +162,11 @@ impl Batch {
             },
         );
         if pass == Pass::Densities {
+            lanes::zip(
+                [&mut cells[..logs.len()]],
+                [values, observed, placed.locations()],
+                |_, [value, seen, location]| [if seen.is_nan() { value } else { value - location }],
+            );
             return walker.observe(step, has_cells, logs);
         }
         placed.misfits(values, radii, &mut cells[..logs.len()], logs);
@@ -199,6 +195,7 @@ impl Batch {
         lanes::zip([values, logs], [observed, tried], |[class, log], [seen, tried]| {
             [if seen.is_nan() { class } else { seen }, log - tried]
         });
+        cells.column_mut(step.column())[..logs.len()].copy_from_slice(values);
         walker.observe(step, false, logs);
     }
 }

@@ -261,9 +261,9 @@ impl Search {
         }
         let seen = || links().map(|link| link.column).filter(|column| !gaps.contains(column));
         let (mut log, dimensions) = (batch.logs[run.end - 1], proposal.centre.len());
-        // The first stencil is of the sharp links. Along one number there is no sheet to miss.
+        // The first stencil is of the sharp links.
         let is_sharp = leg == 0;
-        if is_sharp && dimensions > 1 {
+        if is_sharp {
             let note = |line: usize, widening| blurs.extend(seen().nth(line).zip(Some(widening)));
             tangent.find_widenings(proposal, note);
         }
